@@ -1,0 +1,8 @@
+"""Machine-checked solution manuals. The public names are listed in `__init__.pyi`.
+
+They load on first use, so that the command line starts without the scientific stack.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

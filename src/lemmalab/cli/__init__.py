@@ -1,0 +1,1 @@
+"""The `lemmalab` command, and the front that Snakemake loads."""

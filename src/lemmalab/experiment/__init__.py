@@ -1,0 +1,1 @@
+"""What an experiment script is, and how its functions are called."""

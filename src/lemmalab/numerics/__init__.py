@@ -1,0 +1,1 @@
+"""Reusable mathematics for experiment scripts. Imports nothing else of lemmalab."""

@@ -1,0 +1,1 @@
+"""Write-ups, and the HTML, LaTeX and PDF made from them."""

@@ -1,0 +1,43 @@
+"""What the workflow hands to the report. Rendering reads nothing else."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from lemmalab.outcome import Cell, Outcome
+
+Edition = Literal["solutions", "questions"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A text file of the course: its path from the course folder, and its text with \\n ends."""
+
+    path: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """The results of one script."""
+
+    script: Source
+    tables: Mapping[str, Sequence[Mapping[str, Cell]]]  # rows by table; read on first use
+    outcomes: Mapping[str, Outcome]  # by claim
+    figures: Mapping[str, Path]  # by name ("svm", "svm.kinks"); add ".svg" or ".pdf" to the path
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One edition of one sheet. The students' edition gets only the experiments that it uses."""
+
+    name: str
+    edition: Edition
+    writeups: Sequence[Source]
+    macros: Sequence[Source]
+    images: Mapping[str, Path]  # by path from the course folder
+    experiments: Mapping[str, Experiment]
+    templates: Sequence[Path]  # folders to search, the course's first
+    formats: Sequence[str]  # those of html, tex and pdf that are published
+    error_rate: float
