@@ -1,3 +1,17 @@
+from .claims.claim import Claim as Claim
+from .claims.comparisons import equality as equality
+from .claims.comparisons import inequality as inequality
+from .claims.counterexamples import search as search
+from .claims.domains import integers as integers
+from .claims.domains import reals as reals
+from .claims.expectations import expectation as expectation
+from .claims.histograms import histogram as histogram
+from .claims.histograms import quantiles as quantiles
+from .claims.identities import identity as identity
+from .claims.probabilities import probability as probability
+from .claims.rates import quantile_rate as quantile_rate
+from .claims.rates import rate as rate
+from .claims.tolerance import Tolerance as Tolerance
 from .experiment.data import data_file as data_file
 from .experiment.params import Field as Field
 from .experiment.params import Params as Params

@@ -1,0 +1,91 @@
+"""Checks of what an author passes to a claim, made while their line is still on the stack."""
+
+import math
+from collections.abc import Collection, Sequence
+from fractions import Fraction
+from numbers import Integral, Rational, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from lemmalab.claims.tolerance import Tolerance
+from lemmalab.errors import InputError, suggest
+from lemmalab.experiment.tables import tidy
+
+Side = str | float | Fraction
+Columns = str | Sequence[str] | None
+
+
+def choice(argument: str, value: object, valid: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in valid:
+        raise InputError(f"{argument} must be one of {', '.join(map(repr, valid))}, not {value!r}")
+
+
+def number(argument: str, value: object) -> float:
+    if not isinstance(value, Real) or math.isnan(value):
+        raise InputError(f"{argument} must be a number, not {value!r}")
+    return float(value)
+
+
+def allowance(argument: str, value: object) -> Tolerance:
+    if not isinstance(value, Tolerance):
+        example = 'll.Tolerance(absolute=0.01, reason="why this much")'
+        raise InputError(f"{argument}= must be like {example}, not {value!r}")
+    return value
+
+
+def table(cases: object) -> pd.DataFrame:
+    """A copy with plain columns, so that later edits to the author's table change no claim."""
+    if not isinstance(cases, pd.DataFrame):
+        raise InputError(f"the cases must be a DataFrame, not {type(cases).__name__}")
+    return tidy(cases, "cases")
+
+
+def column(cases: pd.DataFrame, name: object) -> pd.Series:
+    if cases.columns.empty:  # a table built from no rows has no columns to misspell
+        return pd.Series([], dtype=float)
+    if not isinstance(name, str):
+        raise InputError(f"a column is given by its name, not by a {type(name).__name__}")
+    if name not in cases:
+        raise InputError(f"the cases have no column '{name}': {suggest(name, cases.columns)}")
+    return cases[name]
+
+
+def side(cases: pd.DataFrame, given: object) -> NDArray[Any]:
+    """A side's value in each case: floats, or else Python's exact integers and fractions."""
+    if isinstance(given, str):
+        values = column(cases, given)
+        if isinstance(values.dtype, pd.StringDtype):
+            raise InputError(f"column '{given}' holds text, where numbers are needed")
+        if values.dtype.kind == "b":
+            values = values.astype(int)
+        return values.to_numpy(dtype=float if values.dtype.kind == "f" else object)
+    if isinstance(given, Integral | np.bool_):
+        return np.full(len(cases), int(given), dtype=object)
+    if isinstance(given, Rational):
+        exact = Fraction(int(given.numerator), int(given.denominator))
+        return np.full(len(cases), exact, dtype=object)
+    if isinstance(given, Real):
+        return np.full(len(cases), float(given))
+    raise InputError(
+        f"a side is a column's name or a number, not a {type(given).__name__}: "
+        "add it to the table with cases.assign(name=...)"
+    )
+
+
+def floats(cases: pd.DataFrame, given: object) -> NDArray[np.float64]:
+    values = side(cases, given)
+    try:
+        return values.astype(float)
+    except OverflowError:
+        raise InputError(f"{given!r} is too large for floating point: take logarithms") from None
+
+
+def keys(cases: pd.DataFrame, by: Columns, used: Collection[object]) -> pd.DataFrame:
+    """The columns that name a case: `by`, or else all those not otherwise used."""
+    if by is None:
+        by = [name for name in cases.columns if name not in used]
+    names = by if isinstance(by, Collection) and not isinstance(by, str) else [by]
+    return pd.DataFrame({name: column(cases, name) for name in names}, index=cases.index)

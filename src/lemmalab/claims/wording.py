@@ -1,0 +1,87 @@
+"""Numbers, cases and authors' words, as inline Markdown with `$maths$`."""
+
+import re
+from collections.abc import Mapping
+from decimal import Context, Decimal
+from fractions import Fraction
+from typing import Any
+
+RELATIONS = {"<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "="}
+_GREEK = re.compile(
+    "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|phi"
+    "|chi|psi|omega"
+)
+
+
+def text(words: object) -> str:
+    r"""Words that Markdown will show as they are.
+
+    >>> print(text("costs $5 *each*"))
+    costs \$5 \*each\*
+    """
+    return re.sub(r"[\\`*_$<>\[\]&~^|!#{}]", r"\\\g<0>", " ".join(str(words).split()))
+
+
+def tex(number: Any, digits: int = 3) -> str:
+    r"""A number in TeX, to so many significant digits. Short integers and fractions stay whole.
+
+    >>> print(tex(0.000012345), tex(1e-9), tex(1234.5), tex(Fraction(1, 3)), tex(20000))
+    1.23 \times 10^{-5} 10^{-9} 1230 1/3 20{,}000
+    """
+    if isinstance(number, int | Fraction):
+        top, bottom = number.as_integer_ratio()
+        if bottom == 1 and abs(top) < 10 ** max(9, digits):
+            return f"{top:,}".replace(",", "{,}") if abs(top) >= 10_000 else str(top)
+        if max(abs(top), bottom) < 10_000:
+            return f"{top}/{bottom}"
+    else:
+        if not Decimal(float(number)).is_finite():
+            return {"inf": r"\infty", "-inf": r"-\infty"}.get(str(number), r"\mathrm{NaN}")
+        top, bottom = Decimal(repr(float(number))).as_integer_ratio()
+    context = Context(prec=digits)
+    rounded = context.divide(top, bottom).normalize(context)
+    exponent = rounded.adjusted()
+    if -4 < exponent < max(5, digits):
+        return f"{rounded:f}"
+    mantissa = f"{rounded.scaleb(-exponent, context):f}"
+    factor = {"1": "", "-1": "-"}.get(mantissa, rf"{mantissa} \times ")
+    return f"{factor}10^{{{exponent}}}"
+
+
+def maths(number: Any, digits: int = 3) -> str:
+    return f"${tex(number, digits)}$"
+
+
+def digits_apart(first: Any, second: Any) -> int:
+    """The fewest digits, from three, that show two numbers to differ.
+
+    >>> digits_apart(1.00002, 1.0)
+    6
+    """
+    return next((n for n in range(3, 18) if tex(first, n) != tex(second, n)), 3)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def place(keys: Mapping[str, Any]) -> str:
+    r"""Where a case is, as a phrase to append, or nothing if it has no keys.
+
+    >>> print(place({"law": "Student t", "delta": 0.05}).strip())
+    at law = Student t, $\delta = 0.05$
+    """
+    return " at " + ", ".join(_key(*item) for item in keys.items()) if keys else ""
+
+
+def _key(name: str, value: Any) -> str:
+    if isinstance(value, str | bool):
+        return f"{text(name)} = {text(value)}"
+    # 0.9999999 is a point of the open interval (0, 1), and 1 is not.
+    near_whole = isinstance(value, float) and 0.5 < abs(value) < 1e4
+    number = tex(value, max(4, digits_apart(value, float(round(value))) if near_whole else 0))
+    if _GREEK.fullmatch(name):
+        return rf"$\{name} = {number}$"
+    if re.fullmatch("[A-Za-z]", name):
+        return f"${name} = {number}$"
+    return f"{text(name)} = ${number}$"
