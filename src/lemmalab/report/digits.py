@@ -44,7 +44,7 @@ def fixed(value: Number, places: int) -> str:
     r"""So many decimal places.
 
     >>> print(fixed(-0.0001, 2), fixed(12345.678, 1))
-    0.00 12\,345.7
+    0.00 12{,}345.7
     """
     if isinstance(value, float) and not math.isfinite(value):
         return significant(value, 1)
@@ -55,7 +55,7 @@ def natural(value: Number, digits: int = 4) -> str:
     r"""A short integer or fraction as it is, and anything else rounded.
 
     >>> print(natural(65536), natural(10**8), natural(Fraction(3, 4)), natural(2 / 3))
-    65\,536 10^{8} 3/4 0.6667
+    65{,}536 10^{8} 3/4 0.6667
     """
     if abs(value) < 10**6 and value == int(value):
         return _grouped(str(int(value)))
@@ -67,5 +67,5 @@ def natural(value: Number, digits: int = 4) -> str:
 def _grouped(text: str) -> str:
     whole, point, fraction = text.partition(".")
     if len(whole.lstrip("-")) > 4:
-        whole = re.sub(r"(?<=[0-9])(?=(?:[0-9]{3})+$)", r"\\,", whole)
+        whole = re.sub(r"(?<=[0-9])(?=(?:[0-9]{3})+$)", "{,}", whole)
     return whole + point + fraction

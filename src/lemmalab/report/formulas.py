@@ -76,6 +76,11 @@ def number_display(tex: str, numbers: Iterator[str]) -> tuple[str, dict[str, str
     return _environment(name, body), labels
 
 
+def equation_anchor(label: str) -> str:
+    """The name by which links reach an equation, which no question's name can equal."""
+    return label if label.startswith("eq:") else f"eq-{label}"
+
+
 def _environment(name: str, body: str) -> str:
     return f"\\begin{{{name}}}{body}\\end{{{name}}}"
 

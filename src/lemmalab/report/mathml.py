@@ -18,6 +18,8 @@ _SHORT = 14  # symbols; a shorter formula stays on one line
 
 def to_mathml(tex: str, line: int, macros: Sequence[Source], *, display: bool = False) -> str:
     """One <math> element, or a fault that quotes the bad TeX."""
+    # In its environment, a display would be laid out as a table of one cell.
+    tex = tex.removeprefix(r"\begin{equation*}").removesuffix(r"\end{equation*}")
     mathml = _convert(_converter(tuple(macros)), tex, line, display)
     # Chromium sets a prime as a tiny superscript, and raises a superscript above an accent.
     mathml = re.sub(r"<mo>([′″‴])</mo>", r'<mo class="prime">\1</mo>', mathml)
@@ -72,4 +74,4 @@ def _convert(converter: LatexToMathML, tex: str, line: int, display: bool = Fals
         offset, _, reason = str(error).partition(": ")
         row = tex.count("\n", 0, int(offset)) if offset.isdigit() else 0
         excerpt = tex.split("\n")[row][:80]
-        raise Fault(f"bad TeX in '{excerpt}': {reason}", line + row) from None
+        raise Fault(f"bad TeX in '{excerpt}': {reason}", line and line + row) from None

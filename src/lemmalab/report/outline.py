@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 from lemmalab.errors import InputError, suggest
 
 Kind = Literal["question", "section", "sheet"]
+APPENDIX = "further-checks"  # the anchor of the claims that no write-up places
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class Outline:
     public_digest: str = ""  # of all here that can affect the students' edition
 
 
+@cache
 def label_order(label: str) -> tuple[tuple[int, str], ...]:
     """A sort key, which for a section is the start of the keys of its questions.
 
@@ -71,7 +74,8 @@ def label_order(label: str) -> tuple[tuple[int, str], ...]:
 
 def anchor(label: str, erratum: int = 0) -> str:
     """The name by which links reach a question or section, or its erratum of that number."""
-    return f"q-{label}-erratum-{erratum}" if erratum else f"q-{label}"
+    name = f"q-{label}" if label else "top"
+    return f"{name}_erratum{erratum}" if erratum else name
 
 
 def check_sheet(outlines: Iterable[Outline]) -> None:

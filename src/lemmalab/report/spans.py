@@ -24,7 +24,7 @@ _MATHS = rf"""
   | \$(?P<padded>\ (?:(?!\ \|\ )(?:\\.|[^\\$\n]))++)(?<!\$\ ){_CLOSING}
 """
 _QUOTE = r"""(?P<quote>["'])"""
-_LINE = re.compile(rf"{_MATHS} | (?P<dollar>\\\$) | {_QUOTE}", re.X | re.S)
+_LINE = re.compile(rf"{_MATHS} | (?P<escape>\\[!-/:-@\[-`{{-~]) | {_QUOTE}", re.X | re.S)
 _BODY = re.compile(
     rf"""
     (?P<fence>^[ >]*(?P<bar>`{{3,}}(?=[^`\n]*$)|~{{3,}}).*?(?:\n[ >]*(?P=bar)[`~]*\ *$|\Z))
@@ -92,15 +92,20 @@ def mask(text: str, first_line: int) -> tuple[list[Line], list[Node]]:
     return lines, spans
 
 
-def read_line(text: str, line: int = 0) -> Prose:
-    """A title or a claim's statement: plain text with `$maths$`, and no Markdown."""
+def read_line(text: str, line: int = 0, *, escaped: bool = False) -> Prose:
+    """A title or a claim's statement: plain text with `$maths$`, and no Markdown.
+
+    A backslash stays, unless it is before a dollar sign or the text is `escaped` for Markdown.
+    """
     nodes: list[Node] = []
     words, position = "", 0
     for match in _LINE.finditer(text):
         words += text[position : match.start()]
         position = match.end()
-        if match["quote"] or match["dollar"]:
-            words += _curl(match) if match["quote"] else "$"
+        if match["quote"]:
+            words += _curl(match)
+        elif match["escape"]:
+            words += match[0][1] if escaped or match[0] == r"\$" else match[0]
         else:
             nodes += [Node("text", words), _span(match, line, False)]
             words = ""

@@ -1,0 +1,78 @@
+"""Jinja2 environments, in which a course's template replaces the bundled one of its name."""
+
+import base64
+import traceback
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
+from markupsafe import Markup
+
+from lemmalab.errors import InputError
+from lemmalab.report.verdicts import counted
+
+_MEDIA = {".svg": "image/svg+xml", ".png": "image/png", ".woff2": "font/woff2"}
+
+
+def html_environment(folders: Sequence[Path]) -> Environment:
+    environment = _environment(folders, autoescape=True)
+
+    def find(name: str) -> Path:
+        found = (folder / name for folder in folders if (folder / name).is_file())
+        if path := next(found, None):
+            return path
+        raise TemplateError(f"there is no template '{name}'")
+
+    # Styles and scripts are not templates: "{#" and "{{" are common in them.
+    environment.globals["verbatim"] = lambda name: Markup(find(name).read_text("utf-8-sig"))
+    environment.globals["embedded"] = lambda name: data_address(find(name))
+    return environment
+
+
+def latex_environment(folders: Sequence[Path]) -> Environment:
+    """With ((* statements *)), ((( values ))) and ((= comments =)), since TeX needs the braces."""
+    return _environment(
+        folders,
+        block_start_string="((*",
+        block_end_string="*))",
+        variable_start_string="(((",
+        variable_end_string=")))",
+        comment_start_string="((=",
+        comment_end_string="=))",
+    )
+
+
+def render(environment: Environment, name: str, /, **values: Any) -> str:
+    """A filled template. A fault in a template is reported with its file and line."""
+    try:
+        return environment.get_template(name).render(values)
+    except TemplateError as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        inside = [(f.filename, f.lineno) for f in frames if not f.filename.endswith(".py")]
+        file, line = inside[-1] if inside else (name, None)
+        raise InputError(str(error.message), f"report/templates/{Path(file).name}", line) from None
+
+
+def write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode())
+
+
+def data_address(path: Path) -> Markup:
+    """A file as a data: address, so that a page needs nothing beside it."""
+    media = _MEDIA.get(path.suffix.lower(), "image/jpeg")
+    return Markup(f"data:{media};base64,{base64.b64encode(path.read_bytes()).decode()}")
+
+
+def _environment(folders: Sequence[Path], **options: Any) -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        **options,
+    )
+    environment.filters["counted"] = counted
+    return environment
