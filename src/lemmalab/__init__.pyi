@@ -15,8 +15,8 @@ from .claims.tolerance import Tolerance as Tolerance
 from .experiment.data import data_file as data_file
 from .experiment.params import Field as Field
 from .experiment.params import Params as Params
-from .experiment.run import Result as Result
-from .experiment.run import run as run
+from .notebook import Result as Result
+from .notebook import run as run
 from .experiment.tables import Tables as Tables
 from .experiment.tallies import Tallies as Tallies
 from .experiment.tallies import Tally as Tally

@@ -24,3 +24,10 @@ def suggest(name: str, valid: Iterable[str]) -> str:
     if not choices:
         return "there are none"
     return f"choose from {', '.join(choices[:20])}{', ...' if len(choices) > 20 else ''}"
+
+
+def describe(error: InputError | OSError) -> str:
+    """An error as one message; the system's, such as a full disk, with the file it concerns."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)

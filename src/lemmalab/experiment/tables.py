@@ -3,12 +3,14 @@
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import TypeVar
 
 import pandas as pd
 
 from lemmalab.errors import InputError, suggest
 
 Tables = Mapping[str, pd.DataFrame]
+T = TypeVar("T")
 
 MAX_CELLS = 20_000_000
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
@@ -23,7 +25,7 @@ class NamedTables(dict[str, pd.DataFrame]):
         raise InputError(f"there is no table '{name}': {suggest(str(name), self)}")
 
 
-def named(returned: object, function: str, kind: type, example: str) -> dict[str, object]:
+def named(returned: object, function: str, kind: type[T], example: str) -> dict[str, T]:
     """Check that a function returned a dict from table names to values of one kind."""
     wanted = f'{function}() must return a dict such as {{"name": {example}}}'
     if not isinstance(returned, Mapping):
@@ -41,6 +43,8 @@ def tidy(table: pd.DataFrame, name: str) -> pd.DataFrame:
     if table.size > MAX_CELLS:
         raise InputError(f"table '{name}' has {table.size:,} cells; the limit is {MAX_CELLS:,}")
     table = table.reset_index(drop=not any(table.index.names))
+    if table.columns.empty:
+        raise InputError(f"table '{name}' has no columns")
     if not table.columns.is_unique or not all(isinstance(c, str) and c for c in table.columns):
         raise InputError(f"the columns of table '{name}' need distinct names that are text")
     return pd.DataFrame({column: _plain(table[column], name) for column in table.columns})

@@ -1,0 +1,36 @@
+# `make` builds the bundled course, and `make test` tests lemmalab. Both set up .venv first.
+PYTHON ?= python3
+INSTALL = .venv/bin/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run test lint mutation bench lock
+
+run: .venv/installed
+	.venv/bin/lemmalab run
+
+test: .venv/installed
+	.venv/bin/python -m pytest --numprocesses auto --dist loadgroup
+
+lint: .venv/installed
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/snakefmt --check Snakefile workflow
+
+mutation: .venv/installed
+	.venv/bin/python tests/mutation/run.py
+
+bench: .venv/installed
+	$(INSTALL) --constraint requirements.lock --requirement benchmarks/requirements.txt
+	.venv/bin/python benchmarks/run.py
+
+lock:
+	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file requirements.lock
+
+.venv/installed: requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit("lemmalab needs Python 3.11 or newer: make PYTHON=..." if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+	$(INSTALL) --requirement requirements.lock
+	$(INSTALL) --no-deps --editable .
+	.venv/bin/python -m compileall -q src
+	touch $@

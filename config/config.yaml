@@ -1,0 +1,9 @@
+# The course's settings. README.md beside this file explains each.
+seed: 0
+scale: 1
+batches_per_job: 100
+error_rate: 1e-6
+formats: [html, tex, pdf]
+
+# Parameters of experiments, as SHEET: {EXPERIMENT: {NAME: VALUE}}.
+params: {}

@@ -1,0 +1,212 @@
+"""The `lemmalab` command. Each subcommand imports what it needs, so that `--help` is quick."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lemmalab.course.discover import discover, require_course
+from lemmalab.errors import InputError, describe
+
+
+class _Commands(click.Group):
+    """Shows our own errors as one line: exit 2 for bad input, 1 for what the system refused."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (InputError, OSError) as error:
+            click.echo(f"error: {describe(error)}", err=True)
+            ctx.exit(2 if isinstance(error, InputError) else 1)
+
+
+class _Run(click.Command):
+    """Keeps what follows `--` apart, for Snakemake."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        end = args.index("--") if "--" in args else len(args)
+        ctx.meta["snakemake"] = args[end + 1 :]
+        ctx.meta["again"] = [argument for argument in args if argument != "--watch"]
+        return super().parse_args(ctx, args[:end])
+
+
+def _complete_target(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
+    sheets = discover()
+    names = [*sheets, *(f"{name}/{script}" for name, s in sheets.items() for script in s.scripts)]
+    return [name for name in names if name.startswith(start)]
+
+
+_set = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Override a setting: seed, scale, batches_per_job, error_rate, formats, or "
+    "params.SHEET.EXPERIMENT.NAME. May be repeated.",
+)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="lemmalab", message="lemmalab %(version)s")
+def main() -> None:
+    """Build solution manuals in which each claim sits beside the evidence for it.
+
+    Commands act on the course in the current folder. Start one with `lemmalab init DIR`.
+
+    \b
+    Exit status:
+      0  all as expected
+      1  a claim came out otherwise, an experiment failed, or a difference was found
+      2  bad input
+
+    \b
+    Shell completion (for zsh, write zsh_source):
+      eval "$(_LEMMALAB_COMPLETE=bash_source lemmalab)"
+    """
+
+
+@main.command(cls=_Run)
+@click.argument(
+    "targets",
+    nargs=-1,
+    metavar="[SHEET | SHEET/EXPERIMENT]... [-- SNAKEMAKE ARGS]",
+    shell_complete=_complete_target,
+)
+@_set
+@click.option(
+    "--cores",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Run N jobs at once (default: all cores).",
+)
+@click.option("--slurm", is_flag=True, help="Run the experiments on a Slurm cluster.")
+@click.option("--watch", is_flag=True, help="Build again whenever a file is saved.")
+@click.option("--questions", is_flag=True, help="Build only the edition for students.")
+@click.pass_context
+def run(
+    ctx: click.Context,
+    targets: tuple[str, ...],
+    settings: tuple[str, ...],
+    cores: int | None,
+    slurm: bool,
+    watch: bool,
+    questions: bool,
+) -> None:
+    """Run what has changed, and publish the report in results/report.
+
+    With SHEET, build that sheet; others are published only if they are current. With
+    SHEET/EXPERIMENT, print its verdicts and its figure's path, and publish nothing.
+    """
+    require_course()
+    if watch:
+        from lemmalab.cli.watch import watch_course
+
+        watch_course(ctx.meta["again"])
+        return
+    from lemmalab.cli.run import run
+    from lemmalab.course.plan import Request
+
+    request = Request.of(
+        targets, settings, ("questions",) if questions else ("solutions", "questions")
+    )
+    sys.exit(run(request, cores, slurm, ctx.meta["snakemake"]))
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--blank", is_flag=True, help="Start from one small question.")
+def init(folder: Path, blank: bool) -> None:
+    """Start a course in DIR, as a copy of the bundled one."""
+    from lemmalab.cli.scaffold import init_course
+
+    init_course(folder, blank)
+
+
+@main.command()
+@click.argument("target", metavar="SHEET/NAME", shell_complete=_complete_target)
+def new(target: str) -> None:
+    """Add a question: a script and a write-up that build as they are."""
+    from lemmalab.cli.scaffold import new_question
+
+    require_course()
+    for path in new_question(Path(), target):
+        click.echo(f"Wrote {path}")
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("sheets", nargs=-1, metavar="[SHEET]...", shell_complete=_complete_target)
+@_set
+def export(folder: Path, sheets: tuple[str, ...], settings: tuple[str, ...]) -> None:
+    """Write to DIR these sheets' solutions, and nothing of the others.
+
+    Builds them first if need be. Exporting to the same DIR again replaces the earlier export,
+    and leaves your own files there alone.
+    """
+    from lemmalab.cli.export import export_sheets
+
+    require_course()
+    sys.exit(export_sheets(folder, sheets, settings))
+
+
+@main.command()
+def versions() -> None:
+    """List the stored versions, newest first."""
+    from lemmalab.versions.listing import list_versions
+
+    require_course()
+    click.echo("\n".join(list_versions()))
+
+
+@main.command()
+@click.argument("a")
+@click.argument("b")
+def diff(a: str, b: str) -> None:
+    """Say what differs between two versions, and why.
+
+    A and B are version ids (or their first digits), results folders, or published reports.
+    """
+    from lemmalab.versions.diff import compare
+
+    lines, differ = compare(a, b)
+    click.echo("\n".join(lines))
+    sys.exit(int(differ))
+
+
+@main.command()
+def verify() -> None:
+    """Check every stored file against its hash."""
+    from lemmalab.versions.verify import verify_results
+
+    require_course()
+    faults, checked = verify_results()
+    for fault in faults:
+        click.echo(fault)
+    found = (
+        f"{len(faults)} fault(s); `lemmalab run` rebuilds what it needs" if faults else "all whole"
+    )
+    click.echo(f"Checked {checked} artifacts and the published files: {found}.")
+    sys.exit(1 if faults else 0)
+
+
+@main.command()
+@click.option(
+    "--keep",
+    type=click.IntRange(min=0),
+    required=True,
+    metavar="N",
+    help="Keep the newest N versions.",
+)
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def prune(keep: int, yes: bool) -> None:
+    """Free the space of older versions.
+
+    What the published version, the current settings or an unfinished run need is kept too.
+    """
+    from lemmalab.cli.prune import prune_results
+
+    require_course()
+    prune_results(keep, yes)

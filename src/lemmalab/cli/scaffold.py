@@ -1,0 +1,89 @@
+"""`lemmalab init` and `lemmalab new`. Neither ever overwrites a file."""
+
+import re
+import shutil
+from pathlib import Path
+
+from lemmalab.course.discover import EXPERIMENT_NAME, EXPERIMENT_RULE, SHEET_NAME, SHEET_RULE
+from lemmalab.errors import InputError
+from lemmalab.locations import BUNDLED, PACKAGE
+from lemmalab.store.layout import SCRIPTS, TEMPLATES, WRITEUPS
+
+_STARTER = PACKAGE / "starter"
+_ALWAYS = ("Snakefile", "config", "workflow/profiles", "report/macros.tex")
+
+
+def init_course(folder: Path, blank: bool) -> None:
+    """The templates are not copied: a course that has none follows lemmalab's as they improve."""
+    sources = [BUNDLED / name for name in (*_ALWAYS, *(() if blank else (SCRIPTS, WRITEUPS)))]
+    files = {
+        folder / file.relative_to(BUNDLED): file
+        for source in sources
+        for file in (source, *source.rglob("*"))
+        if file.is_file()
+        and not file.is_relative_to(BUNDLED / TEMPLATES)
+        and "__pycache__" not in file.parts
+    }
+    if folder.exists() and not folder.is_dir():
+        raise InputError("is a file: a course needs a folder", str(folder))
+    _refuse_existing([*files, folder / SCRIPTS, folder / WRITEUPS])
+    for target, source in files.items():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, target)
+    if not (folder / ".gitignore").exists():
+        (folder / ".gitignore").write_text(
+            "results/\n.snakemake/\n__pycache__/\n", encoding="utf-8"
+        )
+    if blank:
+        new_question(folder, "sheet1/coin")
+    print(f"Started a course in {folder}. Go there, and build it with `lemmalab run`.")
+
+
+def new_question(course: Path, target: str) -> list[Path]:
+    sheet, slash, name = target.partition("/")
+    if not slash:
+        raise InputError(f"'{target}' must be SHEET/NAME, such as week1/markov")
+    if not SHEET_NAME.fullmatch(sheet):
+        raise InputError(f"'{sheet}' will not do: {SHEET_RULE}")
+    if not EXPERIMENT_NAME.fullmatch(name):
+        raise InputError(f"'{name}' will not do: {EXPERIMENT_RULE}")
+    writeups = course / WRITEUPS / sheet
+    files = {
+        course / SCRIPTS / sheet / f"{name}.py": "script.py",
+        writeups / f"{name}.md": "question.md",
+    }
+    if name.lower() == "sheet":
+        raise InputError("'sheet' will not do: sheet.md holds the sheet's title")
+    _refuse_existing(list(files))
+    if not writeups.exists():
+        files[writeups / "sheet.md"] = "sheet.md"
+    title = {
+        "TITLE": _title(name),
+        "SHEET": _title(sheet),
+        "NAME": name,
+        "LABEL": _next_label(writeups),
+    }
+    for path, template in files.items():
+        text = (_STARTER / template).read_text(encoding="utf-8")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(re.sub("|".join(title), lambda match: title[match[0]], text))
+    return list(files)
+
+
+def _refuse_existing(paths: list[Path]) -> None:
+    for path in paths:
+        if path.exists() or path.is_symlink():
+            raise InputError("exists already, so nothing was written", str(path))
+
+
+def _title(name: str) -> str:
+    words = re.sub(r"(?<=[a-z])(?=\d)|[_-]+", " ", name)
+    return words[0].upper() + words[1:]
+
+
+def _next_label(writeups: Path) -> str:
+    """One more than the first number of any label. A write-up with an error has its say too."""
+    texts = (path.read_bytes() for path in writeups.glob("*") if path.is_file())
+    pattern = re.compile(rb"^(?:label|section)\s*:\W*(\d{1,9})", re.IGNORECASE | re.MULTILINE)
+    return str(1 + max((int(n) for text in texts for n in pattern.findall(text)), default=0))

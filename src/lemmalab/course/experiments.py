@@ -1,0 +1,134 @@
+"""The tasks of one experiment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lemmalab.code import reach
+from lemmalab.code.modules import Modules
+from lemmalab.course.discover import EXPERIMENT_NAME, EXPERIMENT_RULE
+from lemmalab.course.entries import Entry
+from lemmalab.course.settings import Settings
+from lemmalab.course.tasks import Planner
+from lemmalab.errors import InputError
+from lemmalab.jobs.task import Task
+from lemmalab.store.digests import digest
+from lemmalab.store.layout import STYLE
+
+MAX_JOBS = 20_000
+
+
+@dataclass(frozen=True)
+class ExperimentPlan:
+    script: Path
+    overrides: Mapping[str, Any]
+    tables: tuple[Task, ...]  # compute and merge
+    batches: tuple[Task, ...]
+    judge: Task | None
+    plot: Task | None
+
+    @property
+    def results(self) -> list[Task]:
+        return [task for task in (*self.tables, self.judge, self.plot) if task]
+
+    @property
+    def figures(self) -> dict[str, Path]:
+        """Each figure's path, less its extension."""
+        names = self.plot.arguments["figures"] if self.plot else ()
+        return {name: Path(self.plot.folder, name) for name in names if self.plot}
+
+
+def is_experiment(modules: Modules, script: Path) -> bool:
+    """Otherwise it is a helper module."""
+    return not modules.script(script).bindings.keys().isdisjoint({"compute", "sample", "claims"})
+
+
+def plan_experiment(
+    planner: Planner, script: Path, settings: Settings, entries: Mapping[str, Entry]
+) -> ExperimentPlan:
+    if not EXPERIMENT_NAME.fullmatch(script.stem):
+        raise InputError(f"rename this file: {EXPERIMENT_RULE}", str(script))
+    subject = f"{script.parent.name}/{script.stem}"
+    defined = planner.modules.script(script).bindings
+    whole = reach.of_script(planner.modules, script)
+    overrides = _overrides(planner, script, whole, entries)
+    tables, batches, judge, plot = [], [], None, None
+
+    if "compute" in defined:
+        code = planner.code("compute", script, ["compute", "Params"], whole)
+        tables.append(planner.task("compute", subject, code, {"overrides": overrides}))
+    if "sample" in defined:
+        _check_size(settings, len(planner.tasks))
+        code = planner.code("sample", script, ["sample", "Params"], whole)
+        common = {"overrides": overrides, "experiment": subject, "seed": settings.seed}
+        for start in range(0, settings.scale, settings.batches_per_job):
+            stop = min(start + settings.batches_per_job, settings.scale)
+            detail = f"(batches {start + 1}-{stop})" if settings.scale > 1 else ""
+            arguments = common | {"batches": (start, stop)}
+            batches.append(planner.task("sample", subject, code, arguments, detail=detail))
+        parts = [task.folder for task in batches]
+        # How the batches were dealt to jobs leaves no trace in the merged tables.
+        identity = [code.digests, code.data, code.libraries, common, settings.scale]
+        merge = planner.code("merge")
+        tables.append(
+            planner.task("merge", subject, merge, {"parts": parts}, identity=identity, needs=parts)
+        )
+
+    folders = [task.folder for task in tables]
+    if "claims" in defined:
+        code = planner.code("judge", script, ["claims"], whole)
+        scale = settings.scale if batches else 1
+        arguments = {"tables": folders, "error_rate": settings.error_rate, "scale": scale}
+        judge = planner.task("judge", subject, code, arguments, needs=folders)
+    if figures := _figures(script.stem, planner.modules, script):
+        code = planner.code("plot", script, list(figures.values()), whole)
+        kinds = sorted({"svg" if name == "html" else "pdf" for name in settings.formats})
+        arguments = {"tables": folders, "figures": figures, "kinds": kinds}
+        style = planner.templates[STYLE]
+        plot = planner.task(
+            "plot",
+            subject,
+            code,
+            arguments | {"style": style},
+            identity=arguments,
+            needs=folders,
+            reads={STYLE: style},
+        )
+    return ExperimentPlan(script, overrides, tuple(tables), tuple(batches), judge, plot)
+
+
+def _figures(stem: str, modules: Modules, script: Path) -> dict[str, str]:
+    """`plot` draws the figure named after the script, and `def plot_NAME` the figure STEM.NAME."""
+    module = modules.script(script)
+    return {
+        stem + name.removeprefix("plot").replace("_", ".", 1): name
+        for name, indices in sorted(module.bindings.items())
+        if name == "plot"
+        or (name.startswith("plot_") and not module.statements[indices[-1]].is_import)
+    }
+
+
+def _overrides(
+    planner: Planner, script: Path, whole: reach.Reach, entries: Mapping[str, Entry]
+) -> dict[str, Any]:
+    """Checking them imports the script, so each set is checked once."""
+    if not entries:
+        return {}
+
+    def check() -> dict[str, Any]:
+        from lemmalab.course.overrides import checked
+
+        return checked(script, entries, planner.kernel_caches(str(script)))
+
+    code = planner.code("compute", script, ["Params"], whole)
+    values = {name: entry.value for name, entry in entries.items()}
+    return planner.memo.get(digest("overrides", code.digests, code.data, values), check)
+
+
+def _check_size(settings: Settings, planned: int) -> None:
+    if planned + settings.scale / settings.batches_per_job > MAX_JOBS:
+        raise InputError(
+            f"scale {settings.scale} with batches_per_job {settings.batches_per_job} makes more "
+            f"than the limit of {MAX_JOBS:,} jobs: raise batches_per_job"
+        )

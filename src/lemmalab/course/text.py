@@ -1,0 +1,27 @@
+"""Read a course's text files."""
+
+from importlib.util import decode_source
+from pathlib import Path
+
+from lemmalab.code import loader
+from lemmalab.errors import InputError, describe
+
+MAX_BYTES = 5_000_000
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, with or without a byte-order mark, and with any line ends."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"is larger than the limit of {MAX_BYTES:,} bytes", str(path))
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise InputError("is not UTF-8 text: save it as UTF-8", str(path), line) from None
+    except OSError as error:
+        raise InputError(describe(error)) from None
+
+
+def read_script(path: Path) -> str:
+    """The text that was fingerprinted, even if the file has been saved since."""
+    return decode_source(loader.source(str(path.absolute())))

@@ -1,0 +1,1 @@
+"""One run of the workflow: what the Snakefile asks of lemmalab."""

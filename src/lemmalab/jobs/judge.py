@@ -1,0 +1,19 @@
+"""The rule that turns tables into verdicts."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from types import ModuleType
+
+from lemmalab.experiment.calls import together
+from lemmalab.experiment.tables import tidy
+from lemmalab.experiment.verdicts import judge_all
+from lemmalab.store.frames import read_tables, write_tables
+from lemmalab.store.outcomes import write_outcomes
+
+
+def judge(
+    folder: Path, script: ModuleType, tables: Sequence[str], error_rate: float, scale: int
+) -> None:
+    judged = judge_all(script, together(map(read_tables, tables)), error_rate, scale)
+    write_outcomes((outcome for outcome, _ in judged.values()), folder)
+    write_tables({name: tidy(cases, name) for name, (_, cases) in judged.items()}, folder)

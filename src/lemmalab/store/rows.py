@@ -1,0 +1,78 @@
+"""The CSV format of tables, and a reader that needs no scientific library.
+
+A folder of tables has `<table>.csv` for each, and `columns.json` with the type of each column.
+"""
+
+import csv
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from pathlib import Path
+
+from lemmalab.outcome import Cell
+
+COLUMNS = "columns.json"
+
+# A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
+_ACTIVE = tuple("=+-@\t\r'")
+
+
+def escape(text: str) -> str:
+    return f"'{text}" if text.startswith(_ACTIVE) else text
+
+
+def unescape(text: str) -> str:
+    return text.removeprefix("'")
+
+
+_PARSERS: dict[str, Callable[[str], Cell]] = {
+    "int": int,
+    "float": float,
+    "bool": "True".__eq__,
+    "text": unescape,
+    "fraction": lambda text: float(Fraction(text)),
+}
+
+
+def read_columns(folder: str | Path) -> dict[str, dict[str, str]]:
+    """The type of each column of each table in a folder."""
+    columns: dict[str, dict[str, str]] = json.loads(Path(folder, COLUMNS).read_bytes())
+    return columns
+
+
+def read_cells(path: Path) -> Iterator[list[str]]:
+    """The rows of a CSV file as text, the header first."""
+    csv.field_size_limit(2**31 - 1)
+    with path.open(encoding="utf-8", newline="") as file:
+        yield from csv.reader(file)
+
+
+class Rows(Mapping[str, list[dict[str, Cell]]]):
+    """The tables of some folders as lists of rows, each read on first use."""
+
+    def __init__(self, folders: Iterable[str]) -> None:
+        self._tables = {
+            name: (Path(folder, f"{name}.csv"), types)
+            for folder in folders
+            for name, types in read_columns(folder).items()
+        }
+        self._rows: dict[str, list[dict[str, Cell]]] = {}
+
+    def __getitem__(self, name: str) -> list[dict[str, Cell]]:
+        if name not in self._rows:
+            path, types = self._tables[name]
+            _, *lines = read_cells(path)
+            self._rows[name] = [
+                {
+                    column: _PARSERS[kind](text)
+                    for (column, kind), text in zip(types.items(), line, strict=True)
+                }
+                for line in lines
+            ]
+        return self._rows[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tables)
+
+    def __len__(self) -> int:
+        return len(self._tables)

@@ -1,0 +1,58 @@
+"""By how much two tables differ."""
+
+import csv
+import math
+from collections import Counter
+from fractions import Fraction
+from itertools import zip_longest
+from pathlib import Path
+
+from lemmalab.store.rows import read_cells
+
+# Other processors change the last bits of exp, log and BLAS, and an ODE solver or a long
+# iteration magnifies that. A residual is rounding noise through and through, hence the floor.
+RELATIVE, ABSOLUTE = 1e-6, 1e-9
+TOLERANCE = f"within {RELATIVE:g} relative or {ABSOLUTE:g} absolute"
+
+
+def compare_tables(a: Path, b: Path) -> tuple[str, bool]:
+    """A description, and whether any cell differs beyond the tolerance."""
+    try:
+        return _compare(a, b)
+    except (UnicodeDecodeError, csv.Error):
+        return "cannot be read as CSV", True
+
+
+def _compare(a: Path, b: Path) -> tuple[str, bool]:
+    old, new = read_cells(a), read_cells(b)
+    columns, others = next(old, []), next(new, [])
+    if columns != others:
+        return f"columns {', '.join(columns)} -> {', '.join(others)}", True
+    beyond: Counter[str] = Counter()
+    worst, rows = (False, -1.0, "only the way that it is written differs"), [0, 0]
+    for pair in zip_longest(old, new):
+        rows = [count + (row is not None) for count, row in zip(rows, pair, strict=True)]
+        for column, x, y in zip(columns, *(row or () for row in pair), strict=False):
+            if x != y:
+                differs, relative = _distance(x, y)
+                beyond.update([column] * differs)
+                if (differs, relative) > worst[:2]:
+                    size = f" (relative {relative:.2g})" if relative < math.inf else ""
+                    worst = differs, relative, f"{column} in row {rows[0]}, {x} -> {y}{size}"
+    if rows[0] != rows[1]:
+        return f"{rows[0]} rows -> {rows[1]} rows", True
+    if not beyond:
+        return f"most in {worst[2]}", False
+    return f"{beyond.total()} cell(s) differ in {', '.join(beyond)}; most in {worst[2]}", True
+
+
+def _distance(x: str, y: str) -> tuple[bool, float]:
+    try:
+        old, new = (float(Fraction(text) if "/" in text else text) for text in (x, y))
+    except (ValueError, ArithmeticError):
+        return True, math.inf
+    if not (math.isfinite(old) and math.isfinite(new)):
+        return True, math.inf
+    counts = x.lstrip("-").isdigit() and y.lstrip("-").isdigit()  # no rounding excuses these
+    close = math.isclose(old, new, rel_tol=RELATIVE, abs_tol=ABSOLUTE) and not counts
+    return not close, abs(old - new) / (max(abs(old), abs(new)) or 1)

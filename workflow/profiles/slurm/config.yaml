@@ -1,0 +1,19 @@
+# For `lemmalab run --slurm` and `snakemake --profile workflow/profiles/slurm`: see docs/cluster.md.
+executor: slurm
+jobs: 100 # in the queue at once
+retries: 2 # each time with more memory and time
+latency-wait: 30 # seconds for a shared file system to show a job's output
+
+# Name your partition and account here, if the cluster's defaults will not do.
+# default-resources:
+#   slurm_partition: cpu
+#   slurm_account: my_group
+
+# Short jobs share one submission, and run in it one after another.
+cores: 1
+group-components:
+  short: 20
+
+# With sacct, the plugin hangs on clusters without accounting, and after scancel.
+slurm-status-command: squeue
+slurm-init-seconds-before-status-checks: 2
