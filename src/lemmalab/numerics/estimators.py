@@ -61,6 +61,7 @@ def _median_sums(
                 sums = np.einsum("ijk->ij", sums.reshape(size, m, -1))
             if m > 1:
                 ordered = np.sort(sums)  # several times faster than np.median
-                sums = (ordered[:, (m - 1) // 2] + ordered[:, m // 2]) / 2
-            row[start : start + size] = sums.ravel()
+                row[start : start + size] = (ordered[:, (m - 1) // 2] + ordered[:, m // 2]) / 2
+            else:
+                row[start : start + size] = sums[:, 0]
     return medians

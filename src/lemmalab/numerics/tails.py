@@ -87,6 +87,7 @@ def cuts(law: Law, n: int, level: Level, blocks: int = 1) -> tuple[float, float]
     centre, scale = (2 * k * law.mean).as_integer_ratio()
     square = math.ceil(Fraction(level) * law.variance * (2 * k * scale) ** 2 / n)
     root = math.isqrt(square - 1) + 1 if square else 0
+    root = min(root, 4 * k * scale + 1)  # past every atom, and small enough for a float
     return (centre - root) // scale / 2, -((-centre - root) // scale) / 2
 
 

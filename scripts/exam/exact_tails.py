@@ -1,0 +1,135 @@
+"""The exact tails of part 2, each computed again by a method that shares no code with the first."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import combinations_with_replacement
+
+import mpmath
+import numpy as np
+import pandas as pd
+from scipy.integrate import quad
+from scipy.special import xlog1py
+
+import lemmalab as ll
+from lemmalab.numerics.binomial import at_least
+from lemmalab.numerics.laws import (
+    Exact,
+    Gaussian,
+    Lattice,
+    Rademacher,
+    ThreePoint,
+    TwoPoint,
+    Uniform,
+)
+from lemmalab.numerics.tails import tail
+
+LEVELS = (1, 4, 9, 16, 25, 36, 49, 64, 81)  # of T = n·(excess risk)/σ²
+
+
+def enumerated(law: Lattice, k: int, m: int) -> list[float]:
+    """Tails at LEVELS, from every multiset of block sums, in rational arithmetic."""
+    unit = math.lcm(*(mass.denominator for mass in law.masses))
+    draw = np.array([int(mass * unit) for mass in law.masses], dtype=object)
+    weights = np.polynomial.polynomial.polypow(draw, k, maxpower=k).tolist()
+    medians: Counter[int] = Counter()
+    for sums in combinations_with_replacement(range(len(weights)), m):
+        ways = math.factorial(m)
+        for value, times in Counter(sums).items():
+            ways = ways // math.factorial(times) * weights[value] ** times
+        medians[sums[(m - 1) // 2] + sums[m // 2]] += ways
+    squares = [
+        (k * m * (Fraction(twice, 2 * k) + law.lowest - law.mean) ** 2 / law.variance, ways)
+        for twice, ways in medians.items()
+    ]
+    return [sum(ways for t, ways in squares if t >= level) / unit ** (k * m) for level in LEVELS]
+
+
+def uniform_mean(n: int, level: int) -> float:
+    """Irwin and Hall's alternating sum, with enough digits to survive its cancellation."""
+    with mpmath.workdps(30 + n):
+        x = n / 2 - mpmath.sqrt(mpmath.mpf(level * n) / 12)
+        terms = ((-1) ** j * math.comb(n, j) * (x - j) ** n for j in range(math.ceil(x)))
+        return float(2 * mpmath.fsum(terms) / math.factorial(n))
+
+
+def integrated(law: Gaussian | Uniform, m: int, level: int) -> float:
+    """The tail for m blocks of one draw, as an integral over the upper middle draw y."""
+    above: Callable[[float], float]
+    if isinstance(law, Gaussian):
+        end, above = 12.0, lambda y: math.erfc(y / math.sqrt(2)) / 2
+    else:
+        end, above = 0.5, lambda y: min(0.5 - y, 1)
+    t, lower, upper = math.sqrt(level * law.variance / m), m // 2, (m - 1) // 2
+
+    def integrand(y: float) -> float:
+        density = math.exp(-y * y / 2) / math.sqrt(2 * math.pi) if end > 1 else 1
+        below = (1 - above(y)) ** lower
+        if m % 2 == 0:  # the largest of the lower draws must be at least 2t - y
+            between = (above(2 * t - y) - above(y)) / (1 - above(y))
+            below *= -math.expm1(xlog1py(lower, -between))
+        return m * math.comb(m - 1, lower) * below * density * above(y) ** upper
+
+    return 2 * quad(integrand, t, end, epsabs=0, epsrel=1e-8)[0] if t < end else 0.0
+
+
+def second_opinions() -> Iterator[tuple[Exact, int, int, list[float]]]:
+    """A law, k, m, and the tails at LEVELS by the second method."""
+    for law in (Rademacher(), TwoPoint(Fraction(1, 5)), ThreePoint(Fraction(1, 100))):
+        for k, m in ((1, 1), (10, 1), (150, 1), (4, 2), (3, 5), (2, 6), (1, 24), (1, 25)):
+            yield law, k, m, enumerated(law, k, m)
+    for n in (1, 2, 10, 100, 300):
+        yield Uniform(), n, 1, [uniform_mean(n, level) for level in LEVELS]
+    for smooth in (Gaussian(), Uniform()):
+        for m in (1, 2, 3, 4, 10, 37, 38, 221, 222):
+            yield smooth, 1, m, [integrated(smooth, m, level) for level in LEVELS]
+
+
+def compute(params: ll.Params) -> ll.Tables:
+    both = [
+        (law.name, k, m, level, tail(law, k * m, level, blocks=m), second)
+        for law, k, m, tails in second_opinions()
+        for level, second in zip(LEVELS, tails, strict=True)
+    ]
+    # One draw of this law is far exactly when it is a jump, and then far enough for two.
+    rare = TwoPoint(Fraction(1, 1000))
+    majority = [
+        (m, float(at_least(m, m // 2 + 1, rare.p)), tail(rare, m, 4 * m, blocks=m))
+        for m in range(1, 9)
+    ]
+    return {
+        "both": pd.DataFrame(both, columns=["law", "k", "m", "level", "first", "second"]),
+        "majority": pd.DataFrame(majority, columns=["m", "majority", "probability"]),
+    }
+
+
+def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
+    quadrature = ll.Tolerance(relative=1e-6, reason="both methods may integrate numerically")
+    both = tables["both"]
+    yield ll.equality(
+        "means",
+        r"Tails of the mean, to below $10^{-12}$, equal those from enumeration or quadrature.",
+        both.query("m == 1").rename(columns={"k": "n"}),
+        "first",
+        "second",
+        tolerance=quadrature,
+        by=["law", "n", "level"],
+    )
+    yield ll.equality(
+        "medians",
+        r"Tails of the median, to below $10^{-12}$, equal those from enumeration or quadrature.",
+        both.query("m > 1"),
+        "first",
+        "second",
+        tolerance=quadrature,
+    )
+    yield ll.equality(
+        "majority_only",
+        "For a law with rare jumps, the median is far just when most of the blocks are.",
+        tables["majority"],
+        "majority",
+        "probability",
+        evidence="exact",
+        expected="refuted",
+    )
