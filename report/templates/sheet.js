@@ -13,8 +13,8 @@ function follow() {
   if (link === previous) return;
   previous?.removeAttribute("aria-current");
   link?.setAttribute("aria-current", "location");
-  const name = link ? [...link.querySelectorAll(".label, .title")].map((part) => part.textContent) : [];
-  document.getElementById("here").textContent = name.join(" ");
+  const name = [...(link?.querySelectorAll(".label, .title") ?? [])];
+  document.getElementById("here").replaceChildren(...name.flatMap((part) => [part.cloneNode(true), " "]));
   const contents = document.getElementById("contents");
   if (link) contents.scrollTop = link.offsetTop - contents.clientHeight / 2;
 }

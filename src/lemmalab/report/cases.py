@@ -1,15 +1,18 @@
 """The short table of a claim's tightest cases."""
 
-import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from lemmalab.claims.wording import RELATIONS, digits_apart
 from lemmalab.outcome import Case, Cell, Outcome, Status
-from lemmalab.report.digits import as_number, natural, significant
+from lemmalab.report.digits import as_number, natural
 from lemmalab.report.tree import Node, Prose
 
 ROWS = 3
 _MAX_TEXT = 40  # characters in a cell; the CSV has the rest
+_MAX_WIDTH = 50  # characters in a row, past which its keys share one cell that wraps
+_MAX_DIGITS = 7  # of a case that is no counterexample
 
 _GREEK = (
     "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|phi|chi"
@@ -17,12 +20,11 @@ _GREEK = (
 )
 _SYMBOL = re.compile(rf"(?:({_GREEK})|([A-Za-z]))(?:_?([0-9]+)|_([a-z]|min|max)|_)?")
 _RESULTS = {"holds": "ok", "refuted": "fails", "inconclusive": "open"}
-_RELATIONS = {"<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "="}
 
 
 @dataclass(frozen=True)
 class Row:
-    keys: list[Prose]
+    cells: list[Prose]  # one for each heading
     measured: Prose
     limits: Prose  # empty unless the case is sampled
     bound: Prose
@@ -38,26 +40,33 @@ class Row:
 class Cases:
     shared: Prose  # the keys on which all rows agree, which need no column
     headings: list[Prose]
+    wraps: bool  # whether the other keys share one column
     bound_heading: Prose
     rows: list[Row]
 
 
 def case_table(outcome: Outcome) -> Cases | None:
-    """The table, or None where there is nothing to show beside the finding."""
+    """The table, or None where there are no numbers to show."""
     cases = outcome.tightest[:ROWS]
-    if not cases or (outcome.evidence == "symbolic" and outcome.verdict != "refuted"):
+    if not cases or outcome.evidence == "symbolic":
         return None
     first = cases[0].keys
     varying = [key for key in first if any(case.keys[key] != first[key] for case in cases)]
-    shared: list[Node] = []
-    for key in (key for key in first if key not in varying):
-        shared += [Node("text", ", "), heading(key), Node("text", "\xa0=\xa0"), _key(first[key])]
-    target = " target" if outcome.relation == "==" else " bound"
+    is_equality = outcome.relation == "=="
+    rows = [_row(case, [(_key(case.keys[key]),) for key in varying], is_equality) for case in cases]
+    headings: list[Prose] = [(heading(key),) for key in varying]
+    columns = zip(*([*row.cells, row.measured, row.bound] for row in rows), strict=True)
+    wraps = len(varying) > 1 and sum(max(map(_width, column)) for column in columns) > _MAX_WIDTH
+    if wraps:
+        headings = [(Node("text", "case"),)]
+        rows = [_row(case, [_settings(case, varying)], is_equality) for case in cases]
+    target = Node("text", " target" if is_equality else " bound")
     return Cases(
-        shared=tuple(shared[1:]),
-        headings=[(heading(key),) for key in varying],
-        bound_heading=(Node("math", _RELATIONS[outcome.relation]), Node("text", target)),
-        rows=[_row(case, varying) for case in cases],
+        shared=_settings(cases[0], [key for key in first if key not in varying]),
+        headings=headings,
+        wraps=wraps,
+        bound_heading=(Node("math", RELATIONS[outcome.relation]), target),
+        rows=rows,
     )
 
 
@@ -78,26 +87,39 @@ def heading(column: str) -> Node:
     return Node("math", f"{symbol}_{{{index}}}" if index else symbol)
 
 
-def _row(case: Case, keys: list[str]) -> Row:
+def _row(case: Case, cells: list[Prose], is_equality: bool) -> Row:
     digits = 3 if case.low is not None else 4
-    # A counterexample must not read "1 against 1".
-    if case.status == "refuted":
-        apart = (n for n in range(digits, 18) if _cell(case.measured, n) != _cell(case.bound, n))
-        digits = next(apart, digits)
+    measured, bound = as_number(case.measured), as_number(case.bound)
+    if measured is not None and bound is not None:
+        # A tight case, and above all a counterexample, must not read "1 against 1".
+        apart = digits_apart(measured, bound)
+        if case.status == "refuted" or (apart <= _MAX_DIGITS and not is_equality):
+            digits = max(digits, apart)
     limits: Prose = ()
     if case.low is not None and case.high is not None:
-        low, high = (significant(limit, digits, zeros=False) for limit in (case.low, case.high))
-        limits = (Node("math", f"[{low}, {high}]"),)
-    return Row(
-        keys=[(_key(case.keys[key]),) for key in keys],
-        measured=(_cell(case.measured, digits),),
-        limits=limits,
-        bound=(_cell(case.bound, digits),),
-        status=case.status,
-    )
+        limits = (Node("math", f"[{natural(case.low, digits)}, {natural(case.high, digits)}]"),)
+    sides = (_cell(case.measured, digits),), limits, (_cell(case.bound, digits),)
+    return Row(cells, *sides, case.status)
 
 
-def _cell(cell: Cell, digits: int = 4) -> Node:
+def _settings(case: Case, keys: Sequence[str]) -> Prose:
+    nodes: list[Node] = []
+    for key in keys:
+        name, value = heading(key), _key(case.keys[key])
+        if name.kind == value.kind == "math":
+            nodes += [Node("text", ", "), Node("math", f"{{{name.text} = {value.text}}}")]
+        else:
+            nodes += [Node("text", ", "), name, Node("text", "\xa0=\xa0"), value]
+    return tuple(nodes[1:])
+
+
+def _key(cell: Cell) -> Node:
+    """A key, with the digits that keep a point just below 1 from reading as 1."""
+    near_one = isinstance(cell, float) and 0 < abs(1 - cell) < 1e-3
+    return _cell(cell, max(4, digits_apart(cell, 1)) if near_one else 4)
+
+
+def _cell(cell: Cell, digits: int) -> Node:
     if isinstance(cell, bool):
         return Node("text", "yes" if cell else "no")
     if (value := as_number(cell)) is None:
@@ -106,7 +128,6 @@ def _cell(cell: Cell, digits: int = 4) -> Node:
     return Node("math", natural(value, digits))
 
 
-def _key(cell: Cell) -> Node:
-    """A key, with the digits that keep a point just below 1 from reading as 1."""
-    near_edge = isinstance(cell, float) and 0 < abs(1 - abs(cell)) < 1e-3
-    return _cell(cell, 2 - math.floor(math.log10(abs(1 - abs(float(cell))))) if near_edge else 4)
+def _width(cell: Prose) -> int:
+    """About how many characters wide a cell is, with the gap after it."""
+    return 2 + sum(len(re.sub(r"\\times|[{}^]", "", node.text)) for node in cell)

@@ -14,7 +14,7 @@ LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 EQREF = re.compile(r"\\eqref\s*\{([^{}]*)\}")
 _TAG = re.compile(r"\\tag\s*\{([^{}]*)\}")
 _DISPLAY = re.compile(rf"(\s*)\\begin\{{({DISPLAYS})(\*?)\}}(.*)\\end\{{\2\3\}}\s*", re.S)
-_TOKEN = re.compile(r"\\\\(?:\[[^\]]*\])?|\\[A-Za-z]+|\\.|[{}]", re.S)
+_TOKEN = re.compile(r"\\\\(?:\[[^\]]*\])?|\\[A-Za-z]+|\\.|[{}&]", re.S)
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
 _NOT_TEXT = re.compile(rf"(?<!\\)\$([^$]+)\$|({PLACEHOLDER.pattern}|\\eqref\{{[^{{}}]*\}})")
 # What these define would escape the check that every command is mathematics.
@@ -67,12 +67,17 @@ def number_display(tex: str, numbers: Iterator[str]) -> tuple[str, dict[str, str
     if star:
         return tex, {}
     body, labels = "", {}
-    for row, end in [(content, "")] if name == "multline" else _rows(content):
+    rows = [(content, "")] if name == "multline" else _rows(content)
+    columns = max(_columns(row) for row, _ in rows)
+    for written, end in rows:
+        row = re.sub(r"(?<!\\)\s+$", "", written)
+        # math-core would put the number of a short row in the first empty column.
+        row += " &" * (columns - _columns(row))
         if not (_TAG.search(row) or re.search(r"\\(?:notag|nonumber)\b", row)):
-            row = rf"{row.rstrip()} \tag{{{next(numbers)}}} "
+            row = rf"{row} \tag{{{next(numbers)}}}"
         if tag := _TAG.search(row):
             labels |= dict.fromkeys(LABEL.findall(row), tag[1])
-        body += row + end
+        body += f"{row} {end}"
     return _environment(name, body), labels
 
 
@@ -101,6 +106,10 @@ def _rows(body: str) -> list[tuple[str, str]]:
             rows.append((body[start : token.start()], token[0]))
             start = token.end()
     return [*rows, (body[start:], "")]
+
+
+def _columns(row: str) -> int:
+    return 1 + sum(depth == 0 and token[0] == "&" for token, depth in _depths(row))
 
 
 def _lift_maths(text: re.Match[str]) -> str:

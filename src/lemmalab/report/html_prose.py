@@ -60,7 +60,8 @@ class HtmlProse:
                 return f"<pre><code>{escape(node.text)}</code></pre>\n"
             case "image":
                 alt = escape(self.plain(node.children) or Path(node.text).stem)
-                return f'<img class="picture" alt="{alt}" src="{data_address(self.images[node.text])}">'
+                source = data_address(self.images[node.text])
+                return f'<img class="picture" alt="{alt}" src="{source}">'
             case "hardbreak":
                 return "<br>"
             case "hr":

@@ -14,6 +14,21 @@ _TAG = re.compile(r"<(/?)[a-z]+[^<>]*?(/?)>")
 _OPERATOR = re.compile(r"<mo(?: [^<>]*)?>([^<>]+)</mo>$")
 _RELATIONS = {"=", "≤", "≥", "&lt;", "&gt;", "≈", "≔", "⪰", "⪯", "⟺", "⟹", "⇔", "⇒"}
 _SHORT = 14  # symbols; a shorter formula stays on one line
+_SCRIPTED = "(<msup>|<msub>|<msubsup>)"
+_CHROMIUM_REPAIRS = [
+    # A prime is a raised glyph already, so as a superscript it is tiny and too high.
+    (
+        r"<mo>([′″‴])</mo>",
+        r'<mpadded height="0.5em" voffset="-0.5em"><mo class="prime">\1</mo></mpadded>',
+    ),
+    # A superscript would be raised above an accent.
+    (
+        _SCRIPTED + r'(<mover accent="true"><mi>[^<]*</mi><mo[^<]*</mo></mover>)',
+        r'\1<mpadded height="0.62em">\2</mpadded>',
+    ),
+    # A \big bracket with a script keeps its size only in a row of its own.
+    (_SCRIPTED + r"(<mo [^<>]*minsize[^<]*</mo>)", r"\1<mrow><mn></mn>\2</mrow>"),
+]
 
 
 def to_mathml(tex: str, line: int, macros: Sequence[Source], *, display: bool = False) -> str:
@@ -21,13 +36,9 @@ def to_mathml(tex: str, line: int, macros: Sequence[Source], *, display: bool = 
     # In its environment, a display would be laid out as a table of one cell.
     tex = tex.removeprefix(r"\begin{equation*}").removesuffix(r"\end{equation*}")
     mathml = _convert(_converter(tuple(macros)), tex, line, display)
-    # Chromium sets a prime as a tiny superscript, and raises a superscript above an accent.
-    mathml = re.sub(r"<mo>([′″‴])</mo>", r'<mo class="prime">\1</mo>', mathml)
-    return re.sub(
-        r'(<msup>|<msubsup>)(<mover accent="true"><mi>[^<]*</mi><mo[^<]*</mo></mover>)',
-        r'\1<mpadded height="0.62em">\2</mpadded>',
-        mathml,
-    )
+    for pattern, repair in _CHROMIUM_REPAIRS:
+        mathml = re.sub(pattern, repair, mathml)
+    return mathml
 
 
 def breakable(mathml: str) -> list[str]:

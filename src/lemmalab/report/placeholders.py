@@ -71,7 +71,7 @@ def fill(text: str, line: int, experiments: Mapping[str, Experiment]) -> Node:
         case "percent":
             tex = digits.fixed(100 * value, wanted.digits) + r"\%"
         case _:
-            tex = digits.natural(value, 17 if isinstance(value, int) and value % 10**6 else 4)
+            tex = digits.natural(value)
     return Node("math", tex, line=line)
 
 
