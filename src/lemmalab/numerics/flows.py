@@ -51,7 +51,7 @@ class Regression:
     @property
     def eigenvalues(self) -> Array:
         """The positive eigenvalues of Σ, least first."""
-        return np.linalg.eigvalsh(self.covariance)[self.kernel.shape[1] :]
+        return np.linalg.eigvalsh(self.covariance)[self.kernel.shape[1] :].astype(np.float64)
 
     @property
     def minimum_norm(self) -> Array:
