@@ -1,12 +1,12 @@
 from .claims.claim import Claim as Claim
 from .claims.comparisons import equality as equality
 from .claims.comparisons import inequality as inequality
-from .claims.counterexamples import search as search
-from .claims.domains import integers as integers
-from .claims.domains import reals as reals
 from .claims.expectations import expectation as expectation
 from .claims.histograms import histogram as histogram
 from .claims.histograms import quantiles as quantiles
+from .claims.hunt.domains import integers as integers
+from .claims.hunt.domains import reals as reals
+from .claims.hunt.search import search as search
 from .claims.identities import identity as identity
 from .claims.probabilities import probability as probability
 from .claims.rates import quantile_rate as quantile_rate
@@ -15,9 +15,9 @@ from .claims.tolerance import Tolerance as Tolerance
 from .experiment.data import data_file as data_file
 from .experiment.params import Field as Field
 from .experiment.params import Params as Params
-from .notebook import Result as Result
-from .notebook import run as run
 from .experiment.tables import Tables as Tables
 from .experiment.tallies import Tallies as Tallies
 from .experiment.tallies import Tally as Tally
 from .experiment.tallies import tally as tally
+from .notebook import Result as Result
+from .notebook import run as run

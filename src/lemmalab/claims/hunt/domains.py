@@ -4,9 +4,6 @@ import math
 from dataclasses import dataclass
 from numbers import Real
 
-import numpy as np
-
-from lemmalab.claims.claim import Array
 from lemmalab.errors import InputError
 
 
@@ -18,30 +15,40 @@ class Domain:
     high: float
     whole: bool
 
-    def at(self, position: Array, depth: float) -> Array:
-        """The values at positions in [0, 1], which come within 10**-depth of the ends.
+    def at(self, position: float, depth: int) -> float:
+        """The value at a position in [0, 1]. Real values come within 10**-depth of the ends.
 
         The middle half of the positions covers the range evenly, and each outer quarter closes
         in on its end on a logarithmic scale.
         """
         width = self.high - self.low + self.whole
         nearest = 0.5 if self.whole else min(width, 1) * 10.0**-depth
+        if not self.whole:  # thousands of floats from the end, so that a point has neighbours
+            end = self.low if position < 0.5 else self.high
+            nearest = max(nearest, min(1e-12 * abs(end), width / 16))
         knee = max(width / 16, nearest)
-        inward = np.minimum(position, 1 - position)
-        distance = np.where(
-            inward < 0.25,
-            nearest * (knee / nearest) ** np.minimum(4 * inward, 1),
-            knee + (width / 2 - knee) * (4 * inward - 1),
-        )
+        inward = 4 * max(min(position, 1 - position), 0)
+        if inward < 1:
+            distance = nearest * (knee / nearest) ** inward
+        else:
+            distance = knee + (width / 2 - knee) * (inward - 1)
         if self.whole:
-            distance = np.floor(distance)
-        return self.clip(np.where(position < 0.5, self.low + distance, self.high - distance))
+            distance = math.floor(distance)
+        return self.clip(self.low + distance if position < 0.5 else self.high - distance)
 
-    def clip(self, values: Array) -> Array:
+    def clip(self, value: float) -> float:
+        """The nearest value in the range: an int, if the range is of integers."""
         if self.whole:
-            return np.asarray(np.clip(values, self.low, self.high))
-        inside = math.nextafter(self.low, math.inf), math.nextafter(self.high, -math.inf)
-        return np.asarray(np.clip(values, *inside))
+            return round(min(max(value, self.low), self.high))
+        if self.low < value < self.high:
+            return value
+        if value <= self.low:
+            return math.nextafter(self.low, self.high)
+        return math.nextafter(self.high, self.low)
+
+    def unit(self, value: float) -> float:
+        """The length against which a step from `value` counts as small."""
+        return max(abs(value), min(self.high - self.low, 1)) or 1
 
 
 def reals(low: float, high: float) -> Domain:
