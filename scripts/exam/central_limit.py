@@ -128,7 +128,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         evidence="exact",
         expected="refuted",
     )
-    # The limit is under δ/4 for every δ, so half of δ leaves as much again for the approach.
+    # The limit is under δ/4. The slowest to get there, Pareto at δ = 0.01, is at about 0.35·δ.
     yield ll.probability(
         "heavy_tails",
         r"For three heavy-tailed laws, $p_n \le \delta$ at $n = 1000$ and $\delta \ge 0.01$.",

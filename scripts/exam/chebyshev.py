@@ -65,7 +65,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     )
     yield ll.inequality(
         "two_point",
-        r"The same in a search over all two-point laws, all $\delta$ and $n \le 10^6$.",
+        rf"{bound} in a search over two-point laws, $\delta$ and $n \le 10^6$.",
         tables["two_point"],
         "lhs",
         "<=",
@@ -84,7 +84,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     yield agreement(tables)
     yield ll.equality(
         "attained",
-        r"For $n = 1$ and this three-point law, the probability is exactly $\delta$.",
+        r"One draw of the three-point law with $p = \delta/2$ attains the bound $\delta$.",
         tables["attained"],
         "probability",
         "delta",

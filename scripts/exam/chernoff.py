@@ -66,8 +66,8 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
             name, statement, cases, "probability", "<=", "delta", evidence="exact", by=by
         )
     for name, statement in (
-        ("gaussian", r"The same for a Gaussian, in a search over all $\delta$."),
-        ("coins", r"The same for fair coins, in a search over $\delta$ and $n \le 10^6$."),
+        ("gaussian", rf"{single} for a Gaussian, in a search over all $\delta$."),
+        ("coins", rf"{mean} for fair coins, in a search over $\delta$ and $n \le 10^6$."),
     ):
         yield ll.inequality(name, statement, tables[name], "lhs", "<=", "rhs", evidence="exact")
     yield ll.inequality(

@@ -92,7 +92,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     for name, statement in (
         ("enough_blocks", r"$e^{-m/8} \le \delta$, in a search over all $\delta$."),
         ("thresholds", rf"$4n/k \le {C} \log(2/\delta)$, where $n$ is $m$ plus some spare draws."),
-        ("two_point", r"The same in a search over two-point laws, $\delta$ and $n$."),
+        ("two_point", rf"{bound} in a search over two-point laws, $\delta$ and $n$."),
     ):
         yield ll.inequality(name, statement, tables[name], "lhs", "<=", "rhs", evidence="exact")
     for name, statement in (

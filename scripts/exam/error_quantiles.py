@@ -131,11 +131,11 @@ def draw_worst_case(axes: Axes, table: pd.DataFrame) -> None:
         axes.plot(delta, worst, marker, color=colour, ms=3)
     axes.plot(delta, table["mean_floor"], "-.", color=MEAN, lw=1.1)
     axes.set(xlim=(1, 5e-13), ylim=(0.5, 15_000), xticks=[10.0**-i for i in range(0, 13, 2)])
-    label(axes, 2e-5, 3000, "sample mean", MEAN, weight="bold", size=9, ha="right")
+    label(axes, 2e-5, 3000, "sample mean", MEAN, size=10, ha="right")
     label(axes, 2e-5, 900, r"2.7: at most $\sqrt{1/\delta}$", MEAN, ha="right")
     label(axes, 1e-7, 900, r"2.8: at least $\sqrt{c/\delta}$", MEAN, ha="left")
     label(axes, 1e-12, 85, r"2.10: at most $8\sqrt{\log(2/\delta)}$", MEDIAN, ha="right")
-    label(axes, 1e-12, 6.5, "median of means", MEDIAN, weight="bold", size=9, ha="right")
+    label(axes, 1e-12, 6.5, "median of means", MEDIAN, size=10, ha="right")
     label(axes, 1e-12, 0.9, r"markers: exact, on a bad law for each $\delta$", "0.35", ha="right")
 
 

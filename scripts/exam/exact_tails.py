@@ -106,7 +106,7 @@ def compute(params: ll.Params) -> ll.Tables:
 
 def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     quadrature = ll.Tolerance(relative=1e-6, reason="both methods may integrate numerically")
-    both = tables["both"]
+    both = tables["both"].query("first > 0 or second > 0").sort_values("second")
     yield ll.equality(
         "means",
         r"Tails of the mean, to below $10^{-12}$, equal those from enumeration or quadrature.",

@@ -92,7 +92,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     for name, statement in (
         ("printed_step", r"$2e\delta\, e^{-2e\delta} \ge 2\delta$ for every $\delta$."),
         ("printed_law", f"The source's law and constant have {bound}."),
-        ("printed_limit", r"The same in the limit of large $n$."),
+        ("printed_limit", r"For the source's law, the limit in $n$ is at least $\delta$."),
     ):
         yield ll.inequality(
             name, statement, tables[name], "rhs", ">=", "lhs", evidence="exact", expected="refuted"
@@ -108,7 +108,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     )
     yield ll.inequality(
         "repaired_grid",
-        r"The same on a grid, from $n = 1$ and from $\delta = 0.999$ down to $10^{-12}$.",
+        rf"{bound} on a grid, from $n = 1$ and from $\delta = 0.999$ down to $10^{{-12}}$.",
         tables["exact"],
         "probability",
         ">=",
@@ -118,7 +118,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     )
     yield ll.probability(
         "repaired_sampled",
-        "The same, by sampling.",
+        f"{bound} for the law of the proof, by sampling.",
         tables["sampled"],
         ">=",
         "delta",

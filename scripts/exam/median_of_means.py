@@ -137,7 +137,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     odd = cases[(cases["law"] == extreme_law().name) & (cases["m"] % 2 == 1)]
     yield ll.inequality(
         "rate_attained",
-        r"For this law and odd $m$, the probability is at least $(4/5)^m / (2m + 2)$.",
+        r"For the law of the remark and odd $m$, the probability is at least $(4/5)^m / (2m + 2)$.",
         odd.assign(floor=odd["sharper"] / (4 * odd["m"] + 4)),
         "probability",
         ">=",
@@ -147,7 +147,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     )
     yield ll.inequality(
         "two_point",
-        r"The same, and $\le 2\,(4/5)^m$, in a search over two-point laws, $k$ and $m$.",
+        rf"${event}$ is under $e^{{-m/8}}$ and $2\,(4/5)^m$, in a search over two-point laws.",
         tables["two_point"],
         "lhs",
         "<=",
