@@ -1,0 +1,191 @@
+"""A two-layer sigmoid network trained by SGD: its fit on and off the data, and without sigma."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+import sympy
+from _data import Floats
+from _runs import draw_spread, log_spaced, spreads, tally_events, tally_spreads, where
+from matplotlib.figure import Figure
+from scipy.special import expit, roots_legendre
+
+import lemmalab as ll
+from lemmalab.numerics.networks import Elementwise, network
+from lemmalab.numerics.sgd import network_sgd
+
+K, ALPHA, N, WIDTH = 10_000, 0.007, 30, 50
+SCALES = (4, 4, 0.05)  # the standard deviations of a, b and u at the start
+SAFE_ALPHA = 1e-5  # for the affine network: far below the step at which it turns unstable
+
+
+class Params(ll.Params):
+    runs: int = ll.Field(default=256, ge=1, le=2048)
+
+
+def target(x: Floats) -> Floats:
+    return (x - 2) * np.cos(4 * x)
+
+
+def starter() -> tuple[Floats, Floats, np.ndarray]:
+    """The start, the inputs and the picks, in the order in which the starter file draws them."""
+    stream = np.random.RandomState(0)
+    theta = np.array([stream.normal(0, scale, size=(1, WIDTH)) for scale in SCALES])
+    return theta, stream.normal(0, 1, size=N), stream.randint(N, size=(K, 1))
+
+
+def loss(theta: Floats, x: Floats, sigma: Elementwise = expit) -> Floats:
+    values: Floats = ((network(theta, x, sigma) - target(x)) ** 2).mean(axis=-1) / 2
+    return values
+
+
+def errors(theta: Floats, x: Floats) -> dict[str, Floats]:
+    """Root mean square errors on the data's range, and on the rest of [-2, 2] to either side."""
+    found = {}
+    # Enough Gauss-Legendre nodes for twelve digits, with slopes a_j of up to about 15.
+    for name, low, high, count in [
+        ("error_on_range", x.min(), x.max(), 128),
+        ("error_left", -2, x.min(), 24),
+        ("error_right", x.max(), 2, 8),
+    ]:
+        nodes, weights = roots_legendre(count)
+        t = low + (high - low) * (nodes + 1) / 2
+        found[name] = np.sqrt((network(theta, t, expit) - target(t)) ** 2 @ weights / 2)
+    return found
+
+
+def best_line(x: Floats) -> tuple[float, float, float]:
+    """The least-squares line's slope, intercept and loss."""
+    slope, intercept = np.polyfit(x, target(x), 1)
+    return slope, intercept, np.mean((slope * x + intercept - target(x)) ** 2) / 2
+
+
+def compute(params: Params) -> ll.Tables:
+    start, x, picks = starter()
+    y, stops, grid = target(x), log_spaced(0, 4), np.linspace(-2, 2, 201)
+    path = list(network_sgd(x, y, start, picks, stops, size=ALPHA))
+    calm = network_sgd(x, y, start, picks, stops, size=SAFE_ALPHA, affine=True)
+    wild = network_sgd(x, y, start, picks, range(7), size=ALPHA, affine=True)
+    slope, intercept, line_loss = best_line(x)
+    summary = {"initial_loss": loss(start, x)[0], "final_loss": loss(path[-1], x)[0]}
+    summary |= {name: error[0] for name, error in errors(path[-1], x).items()}
+    summary |= {"least_x": x.min(), "greatest_x": x.max(), "line_loss": line_loss}
+    summary |= {"line_slope": slope, "line_intercept": intercept}
+    summary["affine_gain"] = ALPHA * ((start[0].T * x + start[1].T) ** 2).sum(axis=0).min()
+    fit = {"target": target(grid), "network": network(path[-1], grid, expit)[0]}
+    training = {
+        "loss": [loss(theta, x)[0] for theta in path],
+        "affine_loss": [loss(theta, x, np.positive)[0] for theta in calm],
+    }
+    return {
+        "summary": pd.DataFrame([summary]),
+        "data": pd.DataFrame({"x": x, "y": y}),
+        "fit": pd.DataFrame({"x": grid, "line": slope * grid + intercept} | fit),
+        "training": pd.DataFrame({"k": stops} | training),
+        "blow_up": pd.DataFrame(
+            {"k": range(7), "loss": [loss(t, x, np.positive)[0] for t in wild]}
+        ),
+    }
+
+
+def sample(params: Params, rng: np.random.Generator) -> ll.Tallies:
+    """The starter's data, with fresh starts and picks."""
+    _, x, _ = starter()
+    start = np.array([rng.normal(0, scale, size=(params.runs, WIDTH)) for scale in SCALES])
+    rows, stops = [], log_spaced(0, 4)
+    for k, theta in zip(
+        stops, network_sgd(x, target(x), start, rng, stops, size=ALPHA), strict=True
+    ):
+        rows += spreads({"k": k}, loss=loss(theta, x))
+    error = errors(theta, x)
+    return {
+        "runs": tally_spreads(rows + spreads({"k": K}, **error)),
+        "events": tally_events(
+            trains=loss(theta, x) <= best_line(x)[2] / 10,
+            interpolates=error["error_on_range"] <= 0.5,
+            extrapolates=error["error_left"] <= 2 * error["error_on_range"],
+        ),
+    }
+
+
+def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
+    summary, events, line_loss = tables["summary"], tables["events"], tables["summary"].line_loss[0]
+    yield ll.inequality(
+        "starter_run",
+        "The starter's run ends with under a tenth of the best line's loss.",
+        summary,
+        "final_loss",
+        "<",
+        line_loss / 10,
+        by=[],
+    )
+    yield ll.probability(
+        "most_runs_train",
+        "So do most runs from other starts.",
+        where(events, event="trains"),
+        ">=",
+        0.8,
+    )
+    yield ll.probability(
+        "interpolates",
+        "In most runs, the error on the data's range is at most 0.5.",
+        where(events, event="interpolates"),
+        ">=",
+        0.7,
+    )
+    yield ll.probability(
+        "extrapolates",
+        "In half of the runs, the error left of the data is at most twice that on their range.",
+        where(events, event="extrapolates"),
+        ">=",
+        0.5,
+        expected="refuted",
+    )
+    a, b, u = theta = np.array([sympy.symbols(f"{layer}1:4") for layer in "abu"])
+    x = sympy.Symbol("x")
+    yield ll.identity(
+        "affine",
+        r"Without $\sigma$, $f_\theta(x) = (u^\T a)x + u^\T b$, for $p = 3$.",
+        network(theta, np.array([x]), np.positive)[0],
+        (u @ a) * x + u @ b,
+    )
+    yield ll.inequality(
+        "line_is_best",
+        r"With a step of $10^{-5}$, the affine network's loss never gets below the best line's.",
+        tables["training"],
+        "affine_loss",
+        ">=",
+        line_loss,
+        by=["k"],
+    )
+    blow_up = tables["blow_up"]
+    yield ll.inequality(
+        "affine_trains",
+        "At the sheet's step, the affine network's loss stays at or below its first value.",
+        blow_up[blow_up.k > 0],
+        "loss",
+        "<=",
+        blow_up.loss[0],
+        expected="refuted",
+    )
+
+
+def plot(tables: ll.Tables, figure: Figure) -> None:
+    axes, fit, data = figure.subplots(), tables["fit"], tables["data"]
+    for low, high in [(-2, data.x.min()), (data.x.max(), 2)]:
+        axes.axvspan(low, high, color="0.92", linewidth=0)
+    axes.plot(fit.x, fit.target, "k--", linewidth=1, label=r"target $f_\star$")
+    axes.plot(fit.x, fit.network, "C0", label="network")
+    axes.plot(fit.x, fit.line, "C2:", label="best line")
+    axes.plot(data.x, data.y, "C1o", label="data")
+    axes.set(xlabel="$x$", ylabel="$f(x)$", xlim=(-2, 2), xticks=range(-2, 3))
+    axes.legend(loc="lower right", ncols=2, bbox_to_anchor=(0.97, 0))
+
+
+def plot_training(tables: ll.Tables, figure: Figure) -> None:
+    axes, training = figure.subplots(), tables["training"]
+    axes.loglog(training.k, training.loss, "C1o", label="the starter's run")
+    draw_spread(axes, where(tables["runs"], quantity="loss"), "C0", label="other starts")
+    axes.axhline(tables["summary"].line_loss[0], color="C2", linestyle="--", label="best line")
+    axes.set(xlabel="steps $k$", ylabel="training loss")
+    axes.legend(loc="lower left")
