@@ -36,7 +36,7 @@ def complex_step(theta: Array, x: float, sigma: Elementwise) -> Array:
     """Im f(theta + ih e)/h for each coordinate e. Nothing is subtracted, so h can be tiny."""
     h, units = 1e-30, np.eye(theta.size).reshape(-1, *theta.shape)
     values = network((theta + 1j * h * units).swapaxes(0, 1), np.array([x]), sigma)
-    return values.imag.reshape(theta.shape) / h
+    return np.reshape(values.imag / h, theta.shape)
 
 
 def kernel_gradient(theta: Array, x: float) -> Array:

@@ -100,7 +100,7 @@ def ellipse(w: Floats) -> tuple[Floats, Floats]:
 
 def sample(params: Params, rng: np.random.Generator) -> ll.Tallies:
     _, margins = train(params, params.runs, rng)
-    return {"events": tally_events(no_errors=(margins > 0).all(axis=1))}
+    return {"events": tally_events(no_errors=margins.min(axis=1) > 0)}
 
 
 def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
