@@ -47,12 +47,12 @@ class Cases:
 
 def case_table(outcome: Outcome) -> Cases | None:
     """The table, or None where there are no numbers to show."""
-    cases = outcome.tightest[:ROWS]
+    is_equality = outcome.relation == "=="
+    cases = _distinct(outcome.tightest, is_equality)[:ROWS]
     if not cases or outcome.evidence == "symbolic":
         return None
     first = cases[0].keys
     varying = [key for key in first if any(case.keys[key] != first[key] for case in cases)]
-    is_equality = outcome.relation == "=="
     rows = [_row(case, [(_key(case.keys[key]),) for key in varying], is_equality) for case in cases]
     headings: list[Prose] = [(heading(key),) for key in varying]
     columns = zip(*([*row.cells, row.measured, row.bound] for row in rows), strict=True)
@@ -85,6 +85,15 @@ def heading(column: str) -> Node:
         return Node("math", r"\sigma^2")
     index = number or (rf"\mathrm{{{word}}}" if word in ("min", "max") else word)
     return Node("math", f"{symbol}_{{{index}}}" if index else symbol)
+
+
+def _distinct(cases: Sequence[Case], is_equality: bool) -> list[Case]:
+    """The cases that print differently. A search ends with many points close together."""
+    printed: dict[tuple[Prose, ...], Case] = {}
+    for case in cases:
+        row = _row(case, [tuple(map(_key, case.keys.values()))], is_equality)
+        printed.setdefault((*row.cells, row.measured, row.bound), case)
+    return list(printed.values())
 
 
 def _row(case: Case, cells: list[Prose], is_equality: bool) -> Row:

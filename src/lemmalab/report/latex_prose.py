@@ -14,6 +14,7 @@ from lemmalab.report.tree import Node, Prose, walk
 _COMMANDS = {"em": "emph", "strong": "textbf"}
 _ROWS_A_PIECE = 25  # a table is cut into pieces, between which a page may end
 _LONG_ROW = 70  # characters, past which a table's cells wrap
+_FEW_COLUMNS = 4  # more would be too narrow for a word, so such a table is scaled down
 
 
 def place(path: str, line: int) -> str:
@@ -79,7 +80,7 @@ class LatexProse:
             )
             for column in zip(*cells, strict=True)
         ]
-        wraps = sum(widths) > _LONG_ROW
+        wraps = sum(widths) > _LONG_ROW and len(widths) <= _FEW_COLUMNS
         columns = "".join(
             "L" if wraps and width > _LONG_ROW / len(widths) else cell.text[0]
             for cell, width in zip(cells[0], widths, strict=True)

@@ -18,6 +18,7 @@ _SPECIAL = {
     "[": "{[}",
     "]": "{]}",
     "\xa0": "~",
+    "\u200b": r"\hspace{0pt}",
     "\t": " ",
     "\r": " ",
 }
@@ -34,6 +35,8 @@ def escape_text(text: str) -> str:
     >>> print(escape_text("Grönwall: 5% of δ ≤ x_1"))
     Grönwall: 5\% of \ensuremath{\delta} \ensuremath{\leq} x\_1
     """
+    # A path or a hash can be wider than a column. A zero-width space lets it break.
+    text = re.sub(r"\S{30,}", lambda word: "\u200b".join(re.findall(".{1,8}", word[0])), text)
     text = _NOT_PLAIN.sub(lambda match: _SPECIAL.get(match[0]) or _symbol(match[0]), text)
     return _LIGATURE.sub("{}", text)
 

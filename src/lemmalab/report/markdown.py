@@ -60,6 +60,8 @@ def _node(kind: str, token: Token, children: Prose, line: int, folder: str) -> N
         case "softbreak":
             return Node("text", "\n")
         case "code_inline" | "fence":
+            if MARK.search(token.content):
+                raise Fault("it is unclear where this code ends; look for a stray ` above", line)
             text = token.content
         case "paragraph" if token.hidden:
             kind = "tight_paragraph"

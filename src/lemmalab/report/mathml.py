@@ -41,6 +41,11 @@ def to_mathml(tex: str, line: int, macros: Sequence[Source], *, display: bool = 
     return mathml
 
 
+def check_macros(macros: Sequence[Source]) -> None:
+    """Raise an InputError at the first definition that is not valid maths."""
+    _converter(tuple(macros))
+
+
 def breakable(mathml: str) -> list[str]:
     """An inline formula cut after its outer relations and sums, since browsers never wrap one."""
     if mathml.count("</mi>") + mathml.count("</mo>") + mathml.count("</mn>") <= _SHORT:

@@ -8,7 +8,7 @@ from itertools import repeat
 from lemmalab.report.blocks import read_writeup
 from lemmalab.report.formulas import EQREF, LABEL, number_display
 from lemmalab.report.inputs import Source
-from lemmalab.report.mathml import to_mathml
+from lemmalab.report.mathml import check_macros, to_mathml
 from lemmalab.report.outline import Image, Mention, Outline, Use
 from lemmalab.report.placeholders import PLACEHOLDER, read_placeholder
 from lemmalab.report.spans import read_line
@@ -17,6 +17,7 @@ from lemmalab.report.tree import Block, Fault, Node, Writeup, faults_in, walk
 
 def read_outline(source: Source, macros: Sequence[Source]) -> Outline:
     """The outline of a write-up, or an InputError with the file and line of its first fault."""
+    check_macros(macros)
     writeup = read_writeup(source)
     header, blocks = writeup.header, writeup.blocks
     nodes = [(node, block.public) for block in blocks for node in walk(block.body)]

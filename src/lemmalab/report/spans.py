@@ -30,7 +30,7 @@ _BODY = re.compile(
     (?P<fence>^[ >]*(?P<bar>`{{3,}}(?=[^`\n]*$)|~{{3,}}).*?(?:\n[ >]*(?P=bar)[`~]*\ *$|\Z))
   | (?=[`<\]\\$"'])(?:
     (?P<code>(?<!`)(?P<ticks>`++)(?:{_IN_PARAGRAPH}.)+?(?<!`)(?P=ticks)(?!`))
-  | (?P<address>\]\([^()\n]*\)|<https?://[^\s<>]*>)
+  | (?P<address>\]\((?:[^()\n]|\([^()\n]*\))*\)|(?:<|\]:\ *)https?://[^\s<>]*)
   | (?P<comment><!--.*?-->)
   | (?P<placeholder>{PLACEHOLDER.pattern}|<<\ *[A-Za-z_]\w*\ *(?:\|[^<>\n]*)?>>)
   | \$\$(?P<display>{_IN_BLOCK}+?)\$\$

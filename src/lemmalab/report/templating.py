@@ -47,11 +47,14 @@ def render(environment: Environment, name: str, /, **values: Any) -> str:
     """A filled template. A fault in a template is reported with its file and line."""
     try:
         return environment.get_template(name).render(values)
-    except TemplateError as error:
+    except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
-        inside = [(f.filename, f.lineno) for f in frames if not f.filename.endswith(".py")]
-        file, line = inside[-1] if inside else (name, None)
-        raise InputError(str(error.message), f"report/templates/{Path(file).name}", line) from None
+        inside = [frame for frame in frames if not frame.filename.endswith(".py")]
+        if not (isinstance(error, TemplateError) or frames[-1] in inside):
+            raise
+        file, line = (inside[-1].filename, inside[-1].lineno) if inside else (name, None)
+        reason = getattr(error, "message", None) or str(error)
+        raise InputError(reason, f"report/templates/{Path(file).name}", line) from None
 
 
 def write(path: Path, text: str) -> None:

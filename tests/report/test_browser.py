@@ -1,0 +1,149 @@
+"""The bundled course's pages, in real Chromium."""
+
+import re
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+PAGES = [
+    "report/index.html",
+    "report/exam.html",
+    "report/homework.html",
+    "report/source/homework/svm.html",
+    "questions/exam.html",
+    "questions/homework.html",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser, bundled):
+    """Open a page, and on leaving it insist that it raised no error and asked for nothing."""
+
+    @contextmanager
+    def opened(name, width=1600, **options):
+        address = (bundled / "results" / name).as_uri()
+        complaints = []
+        with browser.new_context(viewport={"width": width, "height": 900}, **options) as context:
+            tab = context.new_page()
+            tab.on("pageerror", complaints.append)
+            tab.on("console", complaints.append)
+            tab.on("request", lambda asked: asked.url == address or complaints.append(asked.url))
+            tab.goto(address)
+            yield tab
+        assert complaints == []
+
+    return opened
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+@pytest.mark.parametrize("name", PAGES)
+def test_no_page_scrolls_sideways(visit, name, scripts):
+    with visit(name, java_script_enabled=scripts) as tab:
+        for width in (1600, 1024, 390):
+            tab.set_viewport_size({"width": width, "height": 900})
+            assert tab.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_link_leads_somewhere(bundled, name):
+    file = bundled / "results" / name
+    text = file.read_text("utf-8")
+    assert len(text.encode()) < 5_000_000
+    names = re.findall(' id="([^"]*)"', text)
+    assert len(names) == len(set(names))
+    links = set(re.findall('<a [^>]*href="([^"]*)"', text))
+    assert links
+    for link in (link for link in map(urlsplit, links) if not link.scheme):
+        target = Path(file.parent, unquote(link.path)) if link.path else file
+        if target.suffix == ".pdf" or not link.fragment:
+            assert target.is_file()
+        else:
+            assert f' id="{link.fragment}"' in target.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "width", "scheme"),
+    [
+        ("report/index.html", 1024, "light"),
+        ("report/index.html", 390, "dark"),
+        ("report/exam.html", 390, "light"),
+        ("report/homework.html", 1600, "dark"),
+        ("report/source/homework/svm.html", 390, "light"),
+        ("questions/homework.html", 1024, "light"),
+    ],
+)
+def test_axe_finds_nothing_serious(visit, name, width, scheme):
+    with visit(name, width, color_scheme=scheme) as tab:
+        violations = Axe().run(tab).response["violations"]
+    serious = [v for v in violations if v["impact"] in ("serious", "critical")]
+    assert [(v["id"], v["nodes"][0]["html"][:200]) for v in serious] == []
+
+
+def test_evidence_is_beside_the_solution_until_the_screen_is_narrow(visit):
+    with visit("report/homework.html", 1024, java_script_enabled=False) as tab:
+        row = tab.locator(".solution-row:has(.check)").first
+        prose, evidence = (row.locator(part).bounding_box() for part in (".prose", ".evidence"))
+        assert evidence["x"] > prose["x"] + prose["width"]
+        assert evidence["y"] == prose["y"]
+        tab.set_viewport_size({"width": 390, "height": 900})
+        prose, evidence = (row.locator(part).bounding_box() for part in (".prose", ".evidence"))
+        assert evidence["y"] > prose["y"] + prose["height"]
+
+
+def test_on_a_desktop_no_display_or_table_needs_scrolling(visit):
+    clipped = "boxes => boxes.filter(b => b.scrollWidth > b.clientWidth).map(b => b.textContent)"
+    for name in ("report/exam.html", "report/homework.html"):
+        with visit(name, java_script_enabled=False) as tab:
+            assert tab.locator(".display, .wide").evaluate_all(clipped) == []
+
+
+def test_study_mode_hides_solutions_until_asked(visit):
+    with visit("report/homework.html") as tab:
+        first, second = (tab.locator(f"#q-{n} .solution-row").first for n in (1, 2))
+        tab.get_by_role("button", name="Study mode").click()
+        expect(first).to_be_hidden()
+        expect(tab.locator("#q-1 .prose.question")).to_be_visible()
+        tab.locator("#q-1 .answer > summary").click()
+        expect(first).to_be_visible()
+        expect(second).to_be_hidden()
+        tab.reload()
+        expect(first).to_be_hidden()
+        tab.get_by_role("button", name="Study mode").click()
+        expect(second).to_be_visible()
+
+
+def test_the_theme_follows_the_system_then_the_reader_and_prints_light(visit):
+    def brightness():
+        colour = tab.evaluate("getComputedStyle(document.body).backgroundColor")
+        return int(re.search("[0-9]+", colour)[0])
+
+    with visit("report/index.html", color_scheme="dark") as tab:
+        assert brightness() < 50
+        tab.emulate_media(media="print")
+        assert brightness() == 255
+        tab.emulate_media(media="screen")
+        tab.get_by_role("button", name="Dark").click()
+        assert brightness() > 200
+
+
+def test_the_contents_follow_the_reader(visit):
+    with visit("report/homework.html", 390) as tab:
+        tab.get_by_role("button", name="Contents").click()
+        tab.locator('#contents a[href="#q-3"]').click()
+        expect(tab.locator("#contents")).to_be_hidden()
+        expect(tab.locator("#q-3 .head")).to_be_in_viewport()
+        tab.locator("#q-6").evaluate("entry => entry.scrollIntoView()")
+        expect(tab.locator("#contents [aria-current]")).to_have_attribute("href", "#q-6")
