@@ -1,4 +1,4 @@
-"""SGD beside JAX. Both sides get the same picks, drawn beforehand, and compute in float64."""
+"""SGD beside JAX and NumPy. All get the same picks, drawn beforehand, and compute in float64."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, Literal
@@ -6,6 +6,7 @@ from typing import Any, Literal
 import jax
 import jax.numpy as jnp
 import numpy as np
+from scipy.special import expit
 from workload import Workload
 
 from lemmalab.numerics.sgd import linear_sgd, network_sgd
@@ -47,8 +48,21 @@ def linear(
         (last,) = linear_sgd(signed, start, picks, [steps], loss=loss, size=size, ridge=ridge)
         return last.theta
 
-    name = f"SGD, {loss}, N = {n}, p = {p}, runs = {runs}"
-    return Workload(name, ours, {"JAX": with_jax(step, signed, start, picks)}, agree, target)
+    def across_runs() -> Any:
+        theta = start.copy()
+        for chosen in picks:
+            z = signed[chosen]
+            margin = np.einsum("rp,rp->r", z, theta)
+            z *= size * (expit(-margin) if loss == "logistic" else margin < 1)[:, None]
+            if ridge:
+                theta *= 1 - 2 * ridge * size
+            theta += z
+        return theta
+
+    peers = {"JAX": with_jax(step, signed, start, picks)}
+    if runs > 1 and target == 1:  # off the sheet's sizes, the best peer is not known beforehand
+        peers["NumPy"] = across_runs
+    return Workload(f"SGD, {loss}, N = {n}, p = {p}, runs = {runs}", ours, peers, agree, target)
 
 
 def network(width: int, runs: int, steps: int, target: float) -> Workload:
@@ -69,8 +83,23 @@ def network(width: int, runs: int, steps: int, target: float) -> Workload:
     def ours() -> Any:
         return next(network_sgd(x, y, start, picks, [steps], size=size))
 
+    def across_runs() -> Any:
+        a, b, u = start.copy()
+        for chosen in picks[:, :, None]:
+            hidden = 1 / (1 + np.exp(-(a * x[chosen] + b)))
+            error = size * (np.einsum("rp,rp->r", u, hidden)[:, None] - y[chosen])
+            by_u = error * hidden
+            inner = by_u * u * (1 - hidden)
+            a -= inner * x[chosen]
+            b -= inner
+            u -= by_u
+        return a, b, u
+
+    peers = {"JAX": with_jax(step, (x, y), tuple(start), picks)}
+    if runs > 1 and target == 1:
+        peers["NumPy"] = across_runs
     name = f"SGD, two-layer net, width = {width}, runs = {runs}"
-    return Workload(name, ours, {"JAX": with_jax(step, (x, y), tuple(start), picks)}, agree, target)
+    return Workload(name, ours, peers, agree, target)
 
 
 def workloads() -> Iterator[Workload]:

@@ -89,7 +89,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     named = {name: both_sides(*pair, width=2) for name, pair in activations(sympy).items()}
     yield ll.identity(
         "four_activations",
-        "They hold for the sigmoid, tanh, softplus and sine, with $p = 2$.",
+        "The formulas hold for the sigmoid, tanh, softplus and sine, with $p = 2$.",
         *np.hstack(list(named.values())),
     )
     derivatives, formulas = named["sine"]
@@ -104,7 +104,11 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     for name, source, subject in [
         ("complex_step", "formula", "The formulas match"),
         ("kernel", "kernel", "The gradient that problem 7 trains with matches"),
-        ("slope_at_output", "slope at the output", r"With $\sigma'(\sigma(ax+b))$, they match"),
+        (
+            "slope_at_output",
+            "slope at the output",
+            r"With $\sigma'(\sigma(ax+b))$, the formulas match",
+        ),
     ]:
         yield ll.equality(
             name,

@@ -121,7 +121,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     )
     yield ll.probability(
         "most_runs_train",
-        "So do most runs from other starts.",
+        "Most runs from other starts end with under a tenth of the best line's loss.",
         where(events, event="trains"),
         ">=",
         0.8,

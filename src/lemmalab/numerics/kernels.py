@@ -236,6 +236,7 @@ def linear_steps(
 
 @njit(cache=True, no_cfunc_wrapper=True)
 def narrow_steps(
+    coordinates: tuple[int, ...],
     signed: Floats,
     hinge: bool,
     ridge: float,
@@ -249,19 +250,20 @@ def narrow_steps(
 ) -> None:
     """The same for too few coordinates to fill the lanes, which hold eight runs instead.
 
-    So `signed`, `theta` and `total` are transposed: each has a row a coordinate.
+    So `signed`, `theta` and `total` are transposed: each has a row a coordinate. A tuple's
+    length is part of its type, so `coordinates` lets the compiler unroll the loops over them.
     """
     for k in range(len(picks)):
         size, weight = sizes[k], weights[k]
         shrink = 1.0 - 2.0 * ridge * size
         for r in range(0, picks.shape[1], WIDTH):
             margin = _fill(0.0)
-            for j in range(len(signed)):
+            for j in range(len(coordinates)):
                 z = _gather(signed, j, picks, k, r)
                 _store(scratch, j, 0, z)
                 margin = margin + z * _load(theta, j, r)
             pull = size * _pull(margin, hinge, watch, r)
-            for j in range(len(signed)):
+            for j in range(len(coordinates)):
                 old = _load(theta, j, r)
                 if weight != 0:
                     _store(total, j, r, _load(total, j, r) + weight * old)

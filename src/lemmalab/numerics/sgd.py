@@ -6,6 +6,7 @@ are drawn a piece at a time, or an array of indices with a row a step and a colu
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -67,7 +68,7 @@ def linear_sgd(
         raise ValueError(f"the points have {signed.shape[1]} coordinates, and the start has {p}")
     hinge = {"logistic": False, "hinge": True}[loss]
     narrow = p <= WIDTH // 2
-    steps = narrow_steps if narrow else linear_steps
+    steps = partial(narrow_steps, tuple(range(p))) if narrow else linear_steps
     z, theta, total = (padded(m.T if narrow else m) for m in (signed, start, np.zeros((runs, p))))
     watch = padded(np.full((2, runs), [[np.inf], [0]]))
     state = theta, total, watch, padded(np.zeros((WIDTH, INTERLEAVED)))
