@@ -44,10 +44,12 @@ def table(cases: object) -> pd.DataFrame:
 
 
 def column(cases: pd.DataFrame, name: object) -> pd.Series:
+    if not isinstance(name, str):
+        raise InputError(
+            f"give the name of a column here, not a value of type {type(name).__name__}"
+        )
     if cases.columns.empty:  # a table built from no rows has no columns to misspell
         return pd.Series([], dtype=float)
-    if not isinstance(name, str):
-        raise InputError(f"a column is given by its name, not by a {type(name).__name__}")
     if name not in cases:
         raise InputError(f"the cases have no column '{name}': {suggest(name, cases.columns)}")
     return cases[name]
@@ -81,6 +83,12 @@ def floats(cases: pd.DataFrame, given: object) -> NDArray[np.float64]:
         return values.astype(float)
     except OverflowError:
         raise InputError(f"{given!r} is too large for floating point: take logarithms") from None
+
+
+def tallied(cases: pd.DataFrame, name: object) -> NDArray[np.float64]:
+    """A column that grows with the scale, as no fixed number could."""
+    column(cases, name)
+    return floats(cases, name)
 
 
 def keys(cases: pd.DataFrame, by: Columns, used: Collection[object]) -> pd.DataFrame:

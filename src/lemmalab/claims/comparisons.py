@@ -1,5 +1,6 @@
 """Deterministic claims: an inequality, or an equality within a tolerance."""
 
+import math
 import sys
 from fractions import Fraction
 from functools import partial
@@ -12,7 +13,7 @@ from lemmalab.claims import arguments
 from lemmalab.claims.arguments import Columns, Side
 from lemmalab.claims.claim import Array, Claim, Row, Weighing, first_fault
 from lemmalab.claims.tolerance import ROUNDING, Tolerance
-from lemmalab.claims.wording import RELATIONS, digits_apart, maths, tex
+from lemmalab.claims.wording import digits_apart, lead, maths
 from lemmalab.errors import InputError
 from lemmalab.outcome import Expected, Relation
 
@@ -92,11 +93,11 @@ def _compare(
             "the bound is not a finite number": ~finite[1] & ~idle,
         }
     )
-    usable = finite.all(axis=0)
+    usable = finite[0] & finite[1]
     status, badness = _status(left, relation, right, tolerance, usable)
     status = np.where(idle & (~usable | (status != "refuted")), "vacuous", status)
 
-    method = "Compared exactly, in rational arithmetic." if exact else "Compared in floating point."
+    method = "Compared exactly, in rational arithmetic."
     if tolerance or not exact:
         method = f"Tolerance: {tolerance.describe()}."
     keys = arguments.keys(cases, by, (measured, bound))
@@ -152,34 +153,31 @@ def _ratio(top: Array, bottom: Array) -> Array:
 def _describe(relation: Relation, case: Row, place: str) -> str:
     measured, bound = case["measured"], case["bound"]
     digits = digits_apart(measured, bound)
+    noun = "a claimed value" if relation == "==" else "a bound"
+    sides = f"the value is {maths(measured, digits)}, against {noun} of {maths(bound, digits)}"
+    gap = abs(Fraction(measured) - Fraction(bound))
     if case["status"] == "refuted":
-        actual = "=" if measured == bound else "<" if measured < bound else ">"
-        sides = f"${tex(measured, digits)} {actual} {tex(bound, digits)}$"
-        return f"Counterexample{place}: {sides}, where the claim needs ${RELATIONS[relation]}$."
+        tie = f"both sides are {maths(bound)}, but the inequality is strict"
+        return f"Counterexample{place}: {sides if gap else tie}."
     if case["status"] == "inconclusive":
         return (
-            f"The sides are equal within the tolerance{place}, at {maths(bound)}. "
+            f"The sides are equal{place}, within the tolerance: about {maths(bound)}. "
             "Only exact arithmetic can decide a strict inequality there."
         )
-    gap = abs(Fraction(measured) - Fraction(bound))
-    rounding = gap <= Fraction(ROUNDING.relative) * max(abs(Fraction(x)) for x in (measured, bound))
-    if isinstance(measured, float) and rounding:
-        if relation == "==":
-            return "The two sides agree to rounding."
-        return f"The bound is attained{place}, to rounding: both sides are {maths(bound)}."
+    rounded = isinstance(measured, float) and math.isclose(
+        measured, bound, rel_tol=ROUNDING.relative
+    )
     if relation == "==":
-        if not gap:
-            return "The two sides are equal in every case."
-        return f"The sides differ most{place}: by {maths(gap, 2)}, from a value of {maths(bound)}."
-    if not gap:
-        return f"The bound is attained{place}: both sides are {maths(bound)}."
-    sides = f"{maths(measured, digits)} against a bound of {maths(bound, digits)}"
+        if rounded or not gap:
+            return f"The two sides {'agree to rounding' if rounded else 'are exactly equal'}."
+        difference = maths(float(gap) if isinstance(measured, float) else gap, 2)
+        return lead("Furthest", place, f"the sides differ by {difference}, within the tolerance.")
+    if rounded or not gap:
+        how = ", to rounding" if rounded else ""
+        return f"The bound is attained{place}{how}: both sides are {maths(bound)}."
     if (measured > bound) == ("<" in relation):
-        return f"Tightest{place}: {sides}, which is within the tolerance."
-    if min(measured, bound) > 0 and digits == 3:
-        return f"Tightest{place}: {sides}, a ratio of {maths(_ratio_of(measured, bound))}."
-    return f"Tightest{place}: {sides}."
-
-
-def _ratio_of(measured: float | Fraction, bound: float | Fraction) -> Fraction:
-    return Fraction(measured) / Fraction(bound)
+        sides += ", which is within the tolerance"
+    elif min(measured, bound) > 0 and digits == 3:
+        ratio = measured / bound if isinstance(measured, float) else Fraction(measured, bound)
+        sides += f" (a ratio of {maths(ratio)})"
+    return lead("Tightest", place, f"{sides}.")

@@ -53,8 +53,8 @@ def expectation(
     relation: Literal["<=", ">=", "=="],
     bound: Side,
     *,
-    total: Side = "total",
-    trials: Side = "trials",
+    total: str = "total",
+    trials: str = "trials",
     within: tuple[Side, Side] | None = None,
     variance: Side | None = None,
     bernstein: Side | None = None,
@@ -73,7 +73,7 @@ def expectation(
     """
     cases = arguments.table(cases)
     target = Target(relation, arguments.floats(cases, bound), margin)
-    sums, tried = arguments.floats(cases, total), arguments.floats(cases, trials)
+    sums, tried = arguments.tallied(cases, total), arguments.tallied(cases, trials)
     if variance is None and (within is None or bernstein is not None):
         raise InputError(
             "an expectation needs within=(low, high) or variance= (bernstein= goes with the "

@@ -84,7 +84,7 @@ class Bins:
 
 def groups(table: pd.DataFrame, by: Sequence[str]) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
     """The rows that share each combination of keys, in order of appearance."""
-    if by:
+    if by and len(table):
         for values, rows in table.groupby(list(by), sort=False, dropna=False):
             yield dict(zip(by, values, strict=True)), rows
     elif len(table):
@@ -113,6 +113,8 @@ def quantiles(
     chances = [checked_level(level) for level in np.ravel(levels).tolist()]
     if not 0 < arguments.number("error_rate", error_rate) < 1:
         raise InputError(f"error_rate must lie between 0 and 1, not {error_rate!r}")
+    for name in COLUMNS:
+        arguments.column(table, name)
     by = [name for name in table.columns if name not in COLUMNS]
     histograms = [(keys, Bins.of(rows)) for keys, rows in groups(table, by)]
     risk = limits.shared_risk(error_rate, len(histograms) * len(chances))

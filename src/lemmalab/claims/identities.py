@@ -2,13 +2,15 @@
 
 import random
 from collections.abc import Iterator
+from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lemmalab.claims.claim import Claim, Row, Weighing
-from lemmalab.claims.wording import digits_apart, maths, place, text
+from lemmalab.claims.wording import digits_apart, maths, place
 from lemmalab.errors import InputError
 from lemmalab.outcome import Expected, Status
 
@@ -56,31 +58,25 @@ def _entries(side: Any) -> Any:
 
 
 def _weigh(left: Any, right: Any) -> Weighing:
-    import sympy
-
-    pairs = list(zip(left, right, strict=True))
-    undefined = (sympy.nan, sympy.zoo)
-    infinite = [
-        any(side.has(*undefined) or side.is_infinite or _unbounded(side) for side in pair)
-        for pair in pairs
-    ]
+    pairs = [(lhs.doit(), rhs.doit()) for lhs, rhs in zip(left, right, strict=True)]
+    infinite = [any(map(_unbounded, pair)) for pair in pairs]
     results = [
         ("inconclusive", "") if faulty else _decide(*pair)
         for pair, faulty in zip(pairs, infinite, strict=True)
     ]
     status = np.array([status for status, _ in results], dtype=str)
-    worst_first = [finding for state, finding in results if state == "refuted"]
+    entries = [f"({i + 1}, {j + 1})" for i, j in np.ndindex(left.shape)]
 
-    def describe(case: Row, entry: str) -> str:
-        if case["status"] == "refuted":
-            return f"Counterexample{entry}{',' if entry else ''}{worst_first[0]}"
+    def describe(case: Row, _: str) -> str:
         if case["status"] == "holds":
-            return f"The difference reduces to zero{' in every entry' if entry else ''}."
+            return f"The difference reduces to zero{' in every entry' if len(pairs) > 1 else ''}."
+        first = status.tolist().index(case["status"])
+        entry = f" in entry {entries[first]}" if len(pairs) > 1 else ""
+        if case["status"] == "refuted":
+            return f"Counterexample{entry}{results[first][1]}"
         return f"The difference{entry} does not reduce to zero, and no point tried refutes it."
 
-    keys = pd.DataFrame(index=range(len(pairs)))
-    if len(pairs) > 1:
-        keys["entry"] = [f"({i + 1}, {j + 1})" for i, j in np.ndindex(left.shape)]
+    keys = pd.DataFrame({"entry": entries} if len(pairs) > 1 else {}, index=range(len(pairs)))
     words = {"holds": "0", "refuted": "not 0", "inconclusive": "unknown"}
     values = pd.DataFrame({"measured": [words[state] for state in status], "bound": "0"})
     faults = np.where(infinite, "a side is infinite or undefined", "")
@@ -89,26 +85,27 @@ def _weigh(left: Any, right: Any) -> Weighing:
 
 
 def _unbounded(side: Any) -> bool:
-    """Whether infinity is a term or factor of the side, and not just a limit of a sum in it."""
+    """Whether the side is undefined, or has an infinite term (a limit of a sum is not one)."""
+    import sympy
+
     if side.is_Add or side.is_Mul:
-        return any(_unbounded(part) for part in side.args)
-    return bool(side.is_infinite)
+        return any(map(_unbounded, side.args))
+    return bool(side.is_infinite or side.has(sympy.nan, sympy.zoo))
 
 
 def _decide(lhs: Any, rhs: Any) -> tuple[Status, str]:
     import sympy
 
-    difference = (lhs - rhs).doit()
+    difference = lhs - rhs
     if sympy.expand(difference) == 0:
         return "holds", ""
     # A few points cost less than simplifying, which is slowest when it is going to fail.
-    points = _points(lhs, rhs)
-    for attempt, point in enumerate(points):
-        if finding := _refutation(lhs, rhs, point):
-            return "refuted", finding
-        if attempt == 2 and _reduces(difference):
-            return "holds", ""
-    return ("holds" if _reduces(difference) else "inconclusive"), ""
+    findings = (_refutation(lhs, rhs, point) for point in _points(lhs, rhs))
+    finding = next(filter(None, islice(findings, 3)), "")
+    if not finding and _reduces(difference):
+        return "holds", ""
+    finding = finding or next(filter(None, findings), "")
+    return ("refuted" if finding else "inconclusive"), finding
 
 
 def _reduces(difference: Any) -> bool:
@@ -152,31 +149,29 @@ def _meets(value: Any, unknown: Any) -> bool:
 
 def _refutation(lhs: Any, rhs: Any, point: dict[Any, Any]) -> str:
     """The end of the finding, if both sides are finite at the point and surely differ."""
-    import sympy
 
     try:
-        sides = [side.doit().subs(point).doit() for side in (lhs, rhs)]
+        sides = [side.subs(point).doit() for side in (lhs, rhs)]
+        exact = sides[0] - sides[1]
         # strict=True raises unless every digit is certain, so that rounding cannot refute.
-        left, right, gap = (
-            number.evalf(_DIGITS, strict=True) for number in (*sides, sides[0] - sides[1])
-        )
+        gap = exact.evalf(_DIGITS, strict=True)
+        left, right = (side.evalf(_DIGITS, chop=1e-100) for side in sides)
         parts = [part for number in (left, right, gap) for part in number.as_real_imag()]
     except (ArithmeticError, TypeError, ValueError):  # no value here, or no certain one
         return ""
-    if not all(part.is_Number and part.is_finite for part in parts):
+    if not gap or not all(part.is_Number and part.is_finite for part in parts):
         return ""
-    # Some functions are evaluated without tracking their error: ignore the last third of the digits.
-    if abs(gap) <= 1e-20 * max(abs(left), abs(right), 1):
+    size = max(abs(left), abs(right), 1)
+    # Some functions are evaluated without tracking their error: distrust a third of the digits.
+    if not exact.is_Rational and abs(gap) <= 1e-20 * size:
         return ""
     where = place({str(unknown): _plain(value) for unknown, value in point.items()})
-    if not (left.is_real and right.is_real):
-        return f"{where}: the sides are {text(left.evalf(4))} and {text(right.evalf(4))}."
+    if not (left.is_real and right.is_real and abs(gap) > 1e-6 * size):
+        return f"{where}: the sides are {maths(float(abs(gap)))} apart."
     digits = digits_apart(float(left), float(right))
     first, second = (maths(float(number), digits) for number in (left, right))
     return f"{where}: the left side is {first} and the right side is {second}."
 
 
 def _plain(value: Any) -> Any:
-    from fractions import Fraction
-
     return Fraction(value.p, value.q) if value.is_Rational else str(value)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import pandas as pd
 from lemmalab.claims import arguments
 from lemmalab.claims.claim import Array, Row, Weighing, verdict
 from lemmalab.claims.tolerance import Tolerance
-from lemmalab.claims.wording import digits_apart, maths, tex
+from lemmalab.claims.wording import digits_apart, lead, maths, tex
 from lemmalab.errors import InputError
 from lemmalab.outcome import Relation
 
@@ -82,7 +83,7 @@ def weigh_intervals(
     method: str,
     error_rate: float,
     scale: int,
-    stuck: str = "The estimate sits on the edge of what the claim allows: state a wider margin.",
+    stuck: str = "It needs a wider margin, or an exact method.",
 ) -> Weighing:
     """Weigh cases whose `limits(k)` are their low, high and status with k times the trials."""
     low, high, status = limits(1)
@@ -96,7 +97,8 @@ def weigh_intervals(
         size = target.ceiling - target.floor
 
     def describe(case: Row, place: str) -> str:
-        digits = digits_apart(case["low"], case["high"])
+        pairs = combinations((case["low"], case["high"], case["bound"]), 2)
+        digits = min(max(digits_apart(*pair) for pair in pairs), 6)
         interval = f"$[{tex(case['low'], digits)}, {tex(case['high'], digits)}]$"
         noun = "a claimed value" if target.relation == "==" else "a bound"
         sides = (
@@ -106,12 +108,12 @@ def weigh_intervals(
         if case["status"] == "refuted":
             return f"Counterexample{place}: {sides}"
         if case["status"] == "holds":
-            return f"{'Furthest' if target.relation == '==' else 'Tightest'}{place}: {sides}"
+            return lead("Furthest" if target.relation == "==" else "Tightest", place, sides)
         enough = (k for k in _GROWTH if verdict(limits(k)[2], faults) != "inconclusive")
         if growth := next(enough, None):
             advice = f"If the estimates stay put, scale {maths(scale * growth)} would decide it."
         else:
-            advice = f"No scale would decide it. {stuck}"
+            advice = f"No practical scale would decide it. {stuck}"
         return f"Undecided{place}: {sides} {advice}"
 
     values = pd.DataFrame({"measured": measured, "low": low, "high": high, "bound": target.bound})

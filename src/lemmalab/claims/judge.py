@@ -2,6 +2,7 @@
 
 import math
 import sys
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -17,12 +18,12 @@ SHOWN = 5
 _WORST_FIRST: tuple[Status, ...] = ("refuted", "inconclusive", "holds", "out of reach", "vacuous")
 
 
+@np.errstate(all="ignore")  # what is not finite becomes a fault of its case
 def judge(claim: Claim, error_rate: float, scale: int) -> tuple[Outcome, pd.DataFrame]:
     """The outcome of a claim, and a table of all its cases, worst first."""
     if not 0 < error_rate < 1:
         raise InputError(f"error_rate must lie between 0 and 1, not {error_rate!r}")
-    with np.errstate(all="ignore"):  # what is not finite becomes a fault of its case
-        weighing = claim.weigh(error_rate, scale)
+    weighing = claim.weigh(error_rate, scale)
     faulty = weighing.faults != ""
     status = np.where(faulty, "inconclusive", weighing.status)
     rank = np.select([faulty, *(status == s for s in _WORST_FIRST)], range(len(_WORST_FIRST) + 1))
@@ -85,13 +86,13 @@ def _case(keys: Row, values: Row) -> Case:
 
 def _cell(value: Cell | Fraction) -> Cell:
     """A value that strict JSON can hold."""
-    if isinstance(value, Fraction):
-        if value.denominator == 1:
-            return value.numerator
-        short = max(abs(value.numerator), value.denominator) < 10_000
-        return str(value) if short else round(value) if _huge(value) else float(value)
-    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def _huge(value: Fraction) -> bool:
-    return abs(value) > sys.float_info.max
+    if isinstance(value, bool | str):
+        return value
+    if isinstance(value, float):
+        return value if math.isfinite(value) else str(value)
+    top, bottom = value.as_integer_ratio()
+    if top and not sys.float_info.min < abs(Fraction(value)) < sys.float_info.max:
+        return f"{Decimal(top) / bottom:.5e}"
+    if bottom == 1:
+        return top
+    return str(value) if max(abs(top), bottom) < 10_000 else float(value)

@@ -28,8 +28,8 @@ def probability(
     relation: Literal["<=", ">=", "=="],
     bound: Side,
     *,
-    hits: Side = "hits",
-    trials: Side = "trials",
+    hits: str = "hits",
+    trials: str = "trials",
     margin: Tolerance | None = None,
     headroom: float | None = None,
     expected: Expected = "holds",
@@ -46,7 +46,7 @@ def probability(
     """
     cases = arguments.table(cases)
     target = Target(relation, arguments.floats(cases, bound), margin)
-    seen, tried = arguments.floats(cases, hits), arguments.floats(cases, trials)
+    seen, tried = arguments.tallied(cases, hits), arguments.tallied(cases, trials)
     keys = arguments.keys(cases, by, (bound, hits, trials))
     if headroom is not None:
         _check_headroom(arguments.number("headroom", headroom), target)

@@ -11,7 +11,7 @@ from lemmalab.claims.claim import Array, Claim, Row, Weighing
 from lemmalab.claims.histograms import COLUMNS, Bins, checked_level, groups
 from lemmalab.claims.intervals import Target, trials_phrase, weigh_intervals
 from lemmalab.claims.tolerance import Tolerance
-from lemmalab.claims.wording import digits_apart, maths, text
+from lemmalab.claims.wording import digits_apart, lead, maths, text
 from lemmalab.errors import InputError
 from lemmalab.outcome import Expected
 
@@ -51,9 +51,10 @@ def rate(
     def describe(case: Row, place: str) -> str:
         digits = min(digits_apart(case["measured"], case["bound"]), 5)
         fitted, claimed = maths(case["measured"], digits), maths(case["bound"], digits)
-        lead = "Counterexample" if case["status"] == "refuted" else "Furthest"
-        start = f"{lead}{place}: the" if place else "The"
-        return f"{start} fitted exponent is {fitted}, against a claimed {claimed}."
+        sides = f"the fitted exponent is {fitted}, against a claimed {claimed}."
+        if case["status"] == "refuted":
+            return f"Counterexample{place}: {sides}"
+        return lead("Furthest", place, sides)
 
     weighing = Weighing(
         keys=pd.DataFrame([keys for keys, _ in series], columns=names),

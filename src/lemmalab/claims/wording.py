@@ -1,5 +1,6 @@
 """Numbers, cases and authors' words, as inline Markdown with `$maths$`."""
 
+import math
 import re
 from collections.abc import Mapping
 from decimal import Context, Decimal
@@ -7,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 RELATIONS = {"<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "="}
-_GREEK = re.compile(
+_GREEK = (
     "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|phi"
     "|chi|psi|omega"
 )
@@ -35,7 +36,7 @@ def tex(number: Any, digits: int = 3) -> str:
         if max(abs(top), bottom) < 10_000:
             return f"{top}/{bottom}"
     else:
-        if not Decimal(float(number)).is_finite():
+        if not math.isfinite(number):
             return {"inf": r"\infty", "-inf": r"-\infty"}.get(str(number), r"\mathrm{NaN}")
         top, bottom = Decimal(repr(float(number))).as_integer_ratio()
     context = Context(prec=digits)
@@ -77,11 +78,21 @@ def place(keys: Mapping[str, Any]) -> str:
 def _key(name: str, value: Any) -> str:
     if isinstance(value, str | bool):
         return f"{text(name)} = {text(value)}"
-    # 0.9999999 is a point of the open interval (0, 1), and 1 is not.
-    near_whole = isinstance(value, float) and 0.5 < abs(value) < 1e4
-    number = tex(value, max(4, digits_apart(value, float(round(value))) if near_whole else 0))
-    if _GREEK.fullmatch(name):
-        return rf"$\{name} = {number}$"
-    if re.fullmatch("[A-Za-z]", name):
-        return f"${name} = {number}$"
-    return f"{text(name)} = ${number}$"
+    digits = 4
+    if isinstance(value, float) and math.isfinite(value):
+        if float(f"{value:.10g}") == value:  # a short decimal is meant, so all of it is shown
+            digits = max(digits, len(Decimal(repr(value)).normalize().as_tuple().digits))
+        if 0.5 < abs(value) < 1e4:  # 0.9999999 is in the open interval (0, 1), and 1 is not
+            digits = max(digits, digits_apart(value, float(round(value))))
+    symbol = re.fullmatch(rf"(?:({_GREEK})|([A-Za-z]))_?([0-9]*)", name)
+    if not symbol:
+        return f"{text(name)} = {maths(value, digits)}"
+    greek, latin, index = symbol.groups()
+    subscript = f"_{{{index}}}" if index else ""
+    letter = latin or f"\\{greek}"
+    return f"${letter}{subscript} = {tex(value, digits)}$"
+
+
+def lead(word: str, where: str, sentence: str) -> str:
+    """A finding that names its case, unless there is nothing to name."""
+    return f"{word}{where}: {sentence}" if where else sentence[0].upper() + sentence[1:]

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -40,7 +39,7 @@ class Exploration:
 
     def refine(self, budget: int, floor: float, rng: np.random.Generator) -> None:
         """Climb from separate peaks of the survey, and evolve its best points together."""
-        from scipy.optimize import differential_evolution, minimize
+        from scipy.optimize import Bounds, differential_evolution, minimize
 
         def cost(position: Array) -> float:
             return -promise(*self.visit(position.tolist()), floor)
@@ -49,7 +48,7 @@ class Exploration:
         heights = np.array([promise(*self.record(point), floor) for point in self.visited])
         order = np.argsort(-heights, kind="stable")
         size = positions.shape[1]
-        bounds = [(-_OVERHANG, 1 + _OVERHANG)] * size
+        bounds = Bounds(np.full(size, -_OVERHANG), np.full(size, 1 + _OVERHANG))
         spacing = len(positions) ** (-1 / size)
 
         starts = _peaks(positions[order])[: max(3, _STARTS - 2 * (size - 1))]
@@ -63,7 +62,7 @@ class Exploration:
         population = positions[order[: min(10 + 5 * size, budget // 4)]]
         if len(population) >= 5:  # the least that the method works with
             differential_evolution(
-                _columnwise(cost),
+                cost,
                 bounds,
                 strategy="randtobest1bin",
                 init=population,
@@ -72,7 +71,6 @@ class Exploration:
                 tol=0,
                 polish=False,
                 updating="deferred",
-                vectorized=True,
                 rng=rng,
             )
 
@@ -83,10 +81,11 @@ def promise(lhs: float, rhs: float, floor: float) -> float:
     It keeps a slope where one side is 0 or dwarfs the other, and is low where both are under
     `floor`, in the noise. Its last bits are dropped, since they differ between processors.
     """
-    ratio = (lhs - rhs - floor) / (min(abs(lhs), abs(rhs)) + floor)
-    if not (math.isfinite(lhs) and math.isfinite(rhs)) or math.isnan(ratio):
-        return -1000.0
-    mantissa, exponent = math.frexp(max(-999.0, min(math.asinh(ratio), 999.0)))
+    excess, base = lhs - rhs - floor, min(abs(lhs), abs(rhs)) + floor * 1e-12
+    if not math.isfinite(abs(excess) + base):
+        return -2000.0  # below the logarithm of any ratio of floats
+    height = math.copysign(math.log(abs(excess) + base) - math.log(base), excess)
+    mantissa, exponent = math.frexp(height)
     return round(math.ldexp(round(mantissa * 2**20), exponent - 20), 10)
 
 
@@ -106,7 +105,3 @@ def _peaks(best_first: Array) -> Array:
     ]
     loneliest = peaks[np.argsort(np.negative(to_better), kind="stable")]
     return best_first[list(dict.fromkeys(np.column_stack([peaks, loneliest]).flat))]
-
-
-def _columnwise(cost: Callable[[Array], float]) -> Callable[[Array], Array]:
-    return lambda positions: np.array([cost(position) for position in positions.T])

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from lemmalab.claims.hunt.record import Point, Record
 
-_NEAR = 1e-3  # in units of each variable
+_NEAR = 1e-6  # in units of each variable
 _STEP = 2e-7  # likewise, so that an honest step function rarely has two steps in a row of points
 _ROW = (0, 3, 8, 12, 19, 21, 26)  # uneven, so as not to keep pace with rounding's own stairs
 _NEGLIGIBLE = 1e-13
@@ -44,13 +44,14 @@ def along(record: Record, start: Point, end: Point) -> Iterator[tuple[bool, floa
 
 
 def between_integers(record: Record, point: Point) -> Iterator[tuple[float, float]]:
-    """Each integer variable's value, and the jitter over the integers that follow it."""
+    """Each integer variable's value, with the jitter over the next integers and further ones."""
     row = range(24)
     for i, (axis, n) in enumerate(zip(record.domain.values(), point, strict=True)):
-        if axis.whole and axis.high - axis.low >= 2 * len(row):
-            step = [0] * len(point)
-            step[i] = 1 if n < (axis.low + axis.high) / 2 else -1
-            yield n, _jitter(record, point, step, row)
+        inward = 1 if n < (axis.low + axis.high) / 2 else -1
+        for stride in {1, 1 + abs(n) // 10_000}:
+            if axis.high - axis.low >= 2 * len(row) * stride:
+                step = [inward * stride * (j == i) for j in range(len(point))]
+                yield n, _jitter(record, point, step, row)
 
 
 def _jitter(

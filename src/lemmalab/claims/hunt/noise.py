@@ -18,11 +18,13 @@ _FAINT = 1e-13  # of the sides' usual size: what rounding a few terms of that si
 
 
 def is_noise(record: Record, point: Point, usual: float) -> bool:
-    """Whether rounding can account for the violation at `point`, where sides are `usual`ly so big."""
+    """Whether rounding can account for the violation at `point`, given the sides' usual size."""
     lhs, rhs = record(point)
     enough = violation(lhs, rhs) / _CLEARANCE
     faint = lhs - rhs < _FAINT * usual
     if lhs - rhs < _UNDERFLOW or (faint and not _persists(record, point)):
+        return True
+    if any(_cancelled(side, lhs - rhs, faint) for side in (lhs, rhs)):
         return True
     for n, jitter in between_integers(record, point):
         # Terms as large as n log n leave this much rounding. More is arithmetic: a parity, a floor.
@@ -39,6 +41,17 @@ def is_noise(record: Record, point: Point, usual: float) -> bool:
             if _leaves_dead_zone(profile):
                 return True
     return False
+
+
+def _cancelled(side: float, gap: float, faint: bool) -> bool:
+    """Whether a side looks like 1 - cdf far out: a few whole ulps of 1, with a gap of few more.
+
+    Such a side may be a step function of every variable, and so never jitter.
+    """
+    if not side:
+        return faint and gap < 1e-15
+    last_bit = 1 / side.as_integer_ratio()[1]
+    return 2**-56 <= last_bit <= 2**-48 and gap <= _CLEARANCE * last_bit
 
 
 def _persists(record: Record, point: Point) -> bool:

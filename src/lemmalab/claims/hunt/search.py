@@ -131,9 +131,26 @@ def _counterexamples(
     for vetted, point in enumerate(_apart(turns, visited, 1e-3)):
         if len(found) == _COUNTEREXAMPLES or (len(record.seen) > limit and vetted >= len(queues)):
             break
-        if not is_noise(record, point, usual):
-            found.append(point)
+        plain = _plainest(record, point)
+        if plain not in found and not is_noise(record, plain, usual):
+            found.append(plain)
     return found
+
+
+def _plainest(record: Record, point: Point) -> Point:
+    """The point in as few digits as keep its violation, so that a reader can try it by hand."""
+    axes = record.domain.values()
+    enough = max(0.999 * violation(*record(point)), ROUNDING.relative)
+    for digits in range(1, 16):
+        plain = list(point)
+        for i, (axis, x) in enumerate(zip(axes, point, strict=True)):
+            # Near an end of the range, the digits that count are those of the distance from it.
+            scale = min(abs(x), x - axis.low, axis.high - x)
+            if scale and not axis.whole:
+                plain[i] = axis.clip(round(x, digits - 1 - math.floor(math.log10(scale))))
+        if violation(*record(tuple(plain))) > enough:
+            return tuple(plain)
+    return point
 
 
 def _apart(points: Iterable[Point], positions: Positions, distance: float) -> Iterator[Point]:
