@@ -71,7 +71,7 @@ def compute(params: Params) -> ll.Tables:
         "curves": exact(events(lattice_laws()[:2], sizes, [DRAWN])),
         "example": pd.DataFrame([{"limit": limit(0.5, 0.5), "printed": limit(0.5, 1)}]),
         "limit_bound": ll.search(limit_bound, delta=ll.reals(0, 1), share=ll.reals(0, 1)),
-        "finite": ll.search(finite, budget=1000, p=ll.reals(0, 1), n=ll.integers(1000, 10**6)),
+        "finite": ll.search(finite, budget=2000, p=ll.reals(0, 1), n=ll.integers(1000, 10**6)),
     }
 
 
@@ -136,6 +136,16 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "<=",
         "delta",
         headroom=2,
+        by=["law"],
+    )
+    # Pareto is 8% under its limit here, and chance and the limits' width add at most 20%.
+    yield ll.probability(
+        "heavy_limit",
+        r"For three heavy-tailed laws, $p_n$ is near its limit at $n = 1000$ and $\delta = 0.999$.",
+        tables["heavy"].query("share == 1 and delta == 0.999"),
+        "==",
+        limit(0.999, 1),
+        margin=ll.Tolerance(relative=0.35, reason="heavy tails converge slowly"),
         by=["law"],
     )
     yield agreement(tables)

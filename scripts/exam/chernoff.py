@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 from _mean_bounds import DELTAS, heavy_laws, light_laws, sub_gaussian_level
 from _tail_events import Event, agreement, draw_sampled, exact, sampled, shade_unseen
 from matplotlib.figure import Figure
+from scipy.integrate import quad
 
 import lemmalab as ll
-from lemmalab.numerics.laws import Gaussian, Law, Rademacher, ThreePoint
+from lemmalab.numerics.laws import Exact, Gaussian, Law, Rademacher, ThreePoint
 from lemmalab.numerics.tails import tail
 
 
@@ -27,6 +29,11 @@ def events(laws: list[Law], sizes: Sequence[int]) -> list[Event]:
     ]
 
 
+def variance(law: Exact) -> float:
+    """Var Z/σ², as the integral of the tail of (Z - μ)²/σ²."""
+    return quad(lambda w: 2 * w * tail(law, 1, w * w), 0, 8, points=[1, math.sqrt(3)])[0]
+
+
 def compute(params: Params) -> ll.Tables:
     def gaussian(delta: float) -> tuple[float, float]:
         return tail(Gaussian(), 1, sub_gaussian_level(delta)), delta
@@ -39,7 +46,9 @@ def compute(params: Params) -> ll.Tables:
 
     # Of the three-point laws, this has the rarest jumps that its variance can still answer for.
     laws = [*light_laws(), ThreePoint(Fraction(1, 6))]
+    variances = [(law.name, variance(law)) for law in laws if isinstance(law, Exact)]
     return {
+        "variances": pd.DataFrame(variances, columns=["law", "variance"]),
         "exact": exact(events(laws, (1, 2, 3, 10, 100, 1000))),
         "gaussian": ll.search(gaussian, delta=ll.reals(0, 1)),
         "coins": ll.search(coins, delta=ll.reals(0, 1), n=ll.integers(1, 10**6)),
@@ -85,6 +94,15 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "mean_sampled", f"{mean}, by sampling.", tables["sampled"], "<=", "delta", headroom=1.5
     )
     yield agreement(tables)
+    # A law scaled to too small a variance would pass every bound above.
+    yield ll.equality(
+        "scaling",
+        r"Integrating the tail of each sub-Gaussian law gives $\Var Z / \sigma^2 = 1$.",
+        tables["variances"],
+        "variance",
+        1,
+        tolerance=ll.Tolerance(relative=1e-7, reason="quadrature, asked for eight digits"),
+    )
     yield ll.probability(
         "heavy_tails",
         f"{mean} for heavy-tailed laws of the same variance.",
