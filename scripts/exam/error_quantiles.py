@@ -57,7 +57,8 @@ def compute(params: Params) -> ll.Tables:
 def sample(params: Params, rng: np.random.Generator) -> ll.Tallies:
     blocks = [1, *map(block_count, SAMPLED)]
     error = dict(zip(blocks, abs(errors(Pareto(2.5), N, params.trials, rng, blocks)), strict=True))
-    edges = 10 ** (np.arange(-50, 301) / 100)
+    # Rounded, so that batches from different processors have the same bins to the last bit.
+    edges = np.logspace(-0.5, 3, 351).round(3)
     histograms = pd.concat(ll.histogram(error[m], edges, m=m) for m in blocks)
     # Trials on which both estimators pass, or both fail, say nothing on which fails more often.
     duels = []
@@ -140,8 +141,8 @@ def draw_worst_case(axes: Axes, table: pd.DataFrame) -> None:
 
 
 def draw_gaussian(axes: Axes, table: pd.DataFrame) -> None:
-    axes.plot(table["delta"], table["mean_gaussian"], "o-", color=MEAN, ms=2.5, lw=1)
-    axes.plot(table["delta"], table["median_gaussian"], "s-", color=MEDIAN, ms=2.5, lw=1)
+    for column, style in (("mean_gaussian", f"{MEAN}o-"), ("median_gaussian", f"{MEDIAN}s-")):
+        axes.plot(table["delta"], table[column], style, ms=2.5, lw=1, markevery=2)
     axes.set(xlim=(1, 5e-13), ylim=(0, 10.5), xticks=[1, 1e-4, 1e-8, 1e-12], yticks=range(0, 11, 2))
     label(axes, 1e-5, 8, "median", MEDIAN)
     label(axes, 1e-8, 4.5, "mean", MEAN)
