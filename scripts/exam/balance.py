@@ -18,7 +18,7 @@ SHOWN = "full rank"
 
 class Params(ll.Params):
     random_starts: int = ll.Field(default=6, ge=1)
-    step: float = ll.Field(default=0.01, gt=0, le=0.02)
+    step: float = ll.Field(default=0.02, gt=0, le=0.02)
 
 
 def imbalance(weights: Array) -> Array:
@@ -78,7 +78,10 @@ def compute(params: Params) -> ll.Tables:
 
 
 def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
-    exam, random = tables["exam"], tables["random"]
+    # Late times first: among cases that tie, they say more than the start does.
+    exam, random = (
+        tables[name].sort_values("t", ascending=False, kind="stable") for name in ("exam", "random")
+    )
     of_exam: dict[str, Any] = {"tolerance": solver_error(), "by": ["data", "t"]}
     of_random: dict[str, Any] = of_exam | {"by": ["run", "t"]}
     law = r"$\norm{V}_F^2 - d = \norm{U}^2 - 1$"

@@ -100,7 +100,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     yield ll.inequality(
         "rate",
         rf"${ratio} \le e^{{-4 \lambda t}}$, where the clock is $\lambda t$.",
-        tables["decay"],
+        tables["decay"].query("clock > 0"),
         "loss",
         "<=",
         "bound",

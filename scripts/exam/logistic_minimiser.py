@@ -54,6 +54,7 @@ def compute(params: Params) -> ll.Tables:
                 "kind": found.kind,
                 "has_minimiser": found.has_minimiser,
                 "positive_margins": int(sum(found.margins > 0)),
+                "steps": 2**params.doublings,
                 "drift": np.linalg.norm(path[-1] - path[-2]),
             }
         )

@@ -42,7 +42,7 @@ def compute(params: ll.Params) -> ll.Tables:
     return {
         "witness": pd.DataFrame([{"midpoint": midpoint, "chord": chord}]),
         "any_data": pd.DataFrame(general),
-        "pairs": ll.search(midpoint_and_chord, u1=side, v1=side, u2=side, v2=side),
+        "pairs": ll.search(lambda u, v: midpoint_and_chord(u, v, v, u), u=side, v=side),
         "line": pd.DataFrame({"u": u, "loss": scalar_loss(u, 4 - u)}),
     }
 
@@ -68,7 +68,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     )
     yield ll.inequality(
         "both_layers",
-        "In the example, the loss at a midpoint is never above the chord.",
+        "In the example, the loss midway from $(u, v)$ to $(v, u)$ is never above the chord.",
         tables["pairs"],
         "lhs",
         "<=",

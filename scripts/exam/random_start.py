@@ -88,7 +88,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         tables["norms"],
         "m",
         exponent=-0.5,
-        margin=ll.Tolerance(absolute=0.12, reason="this still excludes $-1/4$ and $-1$"),
+        margin=ll.Tolerance(absolute=0.12, reason="under half the gap to a fourth root"),
     )
     tail = r"$\P(\Delta_m^4 \ge 60 / (m^2 \delta)) \le \delta$"
     yield ll.inequality(

@@ -13,7 +13,7 @@ from lemmalab.numerics import flows
 from lemmalab.numerics.flows import Array, Regression
 
 DATA = ("full rank", "rank 2 of 3")
-WIDTHS = (4, 16, 256, 1024)
+WIDTHS = (8, 32, 256, 1024)  # all above d + 1, where the span would be the whole space
 TIMES = (0.1, 0.5, 1.0, 2.0)
 
 

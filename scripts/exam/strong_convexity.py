@@ -1,17 +1,17 @@
 """The best constant of strong convexity, for a quadratic and for the ridge logistic loss."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 from scipy.special import expit
 
 import lemmalab as ll
 
-Array = NDArray[np.float64]
+Tangent = tuple[float, float, float]  # a value and its two partial derivatives
 HESSIAN = ((5.0, 2.0), (2.0, 2.0))  # its eigenvalues are 1 and 6
 SIGNED = ((1.0, 0.0), (2.0, 1.0), (-1.0, 1.0), (0.0, -2.0))  # the points yᵢxᵢ; they overlap
 
@@ -20,42 +20,38 @@ class Params(ll.Params):
     ridge: float = ll.Field(default=0.1, ge=0.001, le=10)
 
 
-def quadratic(theta: Array) -> tuple[float, Array]:
-    """The value and the gradient."""
-    gradient = np.dot(HESSIAN, theta)
-    return float(theta @ gradient) / 2, gradient
+def quadratic(u: float, v: float) -> Tangent:
+    du, dv = (a * u + b * v for a, b in HESSIAN)
+    return (u * du + v * dv) / 2, du, dv
 
 
-def logistic(theta: Array, ridge: float) -> tuple[float, Array]:
-    margins, n = np.dot(SIGNED, theta), len(SIGNED)
-    value = np.logaddexp(0, -margins).sum() / n + ridge / 2 * (theta @ theta)
-    return float(value), ridge * theta - np.dot(expit(-margins), SIGNED) / n
+def logistic(u: float, v: float, *, ridge: float) -> Tangent:
+    value, du, dv = ridge / 2 * (u * u + v * v), ridge * u, ridge * v
+    for a, b in SIGNED:
+        odds = math.exp(-(a * u + b * v))
+        pull = odds / (1 + odds) / len(SIGNED)
+        value, du, dv = value + math.log1p(odds) / len(SIGNED), du - pull * a, dv - pull * b
+    return value, du, dv
 
 
-def curvature(value: float, tangent: tuple[float, Array], step: Array) -> float:
-    """The greatest α that one pair x, y allows, from f(x), (f(y), ∇f(y)) and x - y."""
-    return float(2 * (value - tangent[0] - tangent[1] @ step) / (step @ step))
+def tightest_pairs(f: Callable[[float, float], Tangent], alpha: float) -> pd.DataFrame:
+    """Search for y, and x at a distance r from it, that allow only a constant below α."""
+
+    def sides(y1: float, y2: float, angle: float, r: float) -> tuple[float, float]:
+        h1, h2 = r * math.cos(angle), r * math.sin(angle)
+        value, du, dv = f(y1, y2)
+        return alpha, 2 * (f(y1 + h1, y2 + h2)[0] - value - du * h1 - dv * h2) / r**2
+
+    # The steps are at least 1 long, since rounding is divided by their squared length.
+    side = ll.reals(-20, 20)
+    return ll.search(sides, y1=side, y2=side, angle=ll.reals(0, 2 * math.pi), r=ll.reals(1, 10))
 
 
 def compute(params: Params) -> ll.Tables:
-    ridge, least = params.ridge, float(np.linalg.eigvalsh(HESSIAN)[0])
-
-    def pair(y1: float, y2: float, angle: float, r: float) -> tuple[Array, Array]:
-        return np.array([y1, y2]), r * np.array([math.cos(angle), math.sin(angle)])
-
-    def of_quadratic(**point: float) -> tuple[float, float]:
-        y, step = pair(**point)
-        return least, curvature(quadratic(y + step)[0], quadratic(y), step)
-
-    def of_logistic(**point: float) -> tuple[float, float]:
-        y, step = pair(**point)
-        return ridge, curvature(logistic(y + step, ridge)[0], logistic(y, ridge), step)
-
-    # The steps are at least 1 long, since rounding is divided by their squared length.
-    side, angle, r = ll.reals(-20, 20), ll.reals(0, 2 * math.pi), ll.reals(1, 10)
+    ridge, ((a, b), (_, c)) = params.ridge, HESSIAN
     pairs = {
-        "quadratic": ll.search(of_quadratic, y1=side, y2=side, angle=angle, r=r),
-        "logistic": ll.search(of_logistic, y1=side, y2=side, angle=angle, r=r),
+        "quadratic": tightest_pairs(quadratic, (a + c) / 2 - math.hypot((a - c) / 2, b)),
+        "logistic": tightest_pairs(partial(logistic, ridge=ridge), ridge),
     }
     best = [
         {"function": name, "alpha": found["lhs"].iloc[0], "least_found": found["rhs"].min()}

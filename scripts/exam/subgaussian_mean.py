@@ -28,10 +28,10 @@ def symmetric_log_mgf(lam: float, values: list[float]) -> float:
     return math.log1p(sum(2 * math.sinh(lam * s / 2) ** 2 for s in values) / len(values))
 
 
-def three_signs(lam: float, a: float, b: float, c: float) -> tuple[float, float]:
-    """The mean of ±a, ±b and ±c, over all its outcomes: this does not assume the product rule."""
-    means = [(a + b + c) / 3, (a + b - c) / 3, (a - b + c) / 3, (a - b - c) / 3]
-    return symmetric_log_mgf(lam, means), exponent(lam, [a, b, c])
+def three_signs(lam: float, a: float, b: float) -> tuple[float, float]:
+    """The mean of ±1, ±a and ±b, over all its outcomes: this does not assume the product rule."""
+    means = [(1 + a + b) / 3, (1 + a - b) / 3, (1 - a + b) / 3, (1 - a - b) / 3]
+    return symmetric_log_mgf(lam, means), exponent(lam, [1, a, b])
 
 
 def one_sign(lam: float, n: int) -> tuple[float, float]:
@@ -49,7 +49,7 @@ def compute(params: ll.Params) -> ll.Tables:
         bound = exponent(lam, sigmas)
         rows.append({"laws": family, "n": n, "lambda": lam, "log_mgf": log_mgf, "bound": bound})
     lams, scales = ll.reals(-20, 20), ll.reals(0, 5)
-    signs = ll.search(three_signs, lam=lams, a=scales, b=scales, c=scales)
+    signs = ll.search(three_signs, lam=lams, a=scales, b=scales)
     copies = ll.search(one_sign, lam=lams, n=ll.integers(1, 20))
     return {
         "laws": pd.DataFrame(rows),
@@ -72,7 +72,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     )
     yield ll.inequality(
         "signs",
-        rf"{bound} for the mean of independent $\pm a$, $\pm b$ and $\pm c$.",
+        rf"{bound} for the mean of independent $\pm 1$, $\pm a$ and $\pm b$.",
         tables["signs"],
         "lhs",
         "<=",

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from _regressions import regression
+from _regressions import every_rank
 from matplotlib.figure import Figure
 
 import lemmalab as ll
 from lemmalab.numerics import flows
 
+DATA = ("full rank", "one input")
 WIDTHS = (16, 256, 4096, 65_536, 10**6, 10**7, 10**8)
 RTOL = 1e-8  # distances go down to 1e-5, and are counted in bins 12% wide
 RIVALS = {"fourth_root": (-0.25, "-1/4"), "inverse_width": (-1.0, "-1")}
@@ -20,19 +21,13 @@ class Params(ll.Params):
     # For each width. The logarithm of a median has a standard error of at most 1.2/√trials, so the
     # exponent's limits lie within 0.045 of an estimate whose standard error is 0.002.
     trials: int = ll.Field(default=2000, ge=1, le=20_000)
-    time: float = ll.Field(default=1.0, gt=0, le=100)
-
-
-def problems() -> dict[str, flows.Regression]:
-    return {
-        "full rank": regression([[1, 0], [1, 1], [0, -1]], [1, -0.5]),
-        "singular": regression([[1, 0.5]], [1, 1]),
-    }
+    time: float = ll.Field(default=0.5, gt=0, le=100)
 
 
 def sample(params: Params, rng: np.random.Generator) -> ll.Tallies:
     edges, distances, unseen = np.geomspace(1e-6, 10, 141), [], []
-    for data, problem in problems().items():
+    for data in DATA:
+        problem = every_rank()[data]
         starts = np.array([flows.gaussian_grams(rng, m, problem.d, params.trials) for m in WIDTHS])
         (grams,) = flows.gram_flow(problem, starts, [params.time], RTOL)
         (limit,) = flows.gram_flow(problem, np.eye(problem.d + 1), [params.time])
@@ -80,7 +75,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
 
 def plot(tables: ll.Tables, figure: Figure) -> None:
     axes, distances = figure.subplots(), tables["distances"]
-    found = ll.quantiles(distances[distances["data"] == "full rank"], [0.1, 0.5, 0.9])
+    found = ll.quantiles(distances[distances["data"] == DATA[0]], [0.1, 0.5, 0.9])
     low, median, high = found.pivot(index="m", columns="level", values="estimate").to_numpy().T
     m = np.array(WIDTHS)
     axes.fill_between(m, low, high, alpha=0.2, linewidth=0)
