@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -162,11 +163,13 @@ class Course:
     def snakemake(self, *arguments, **options):
         return self.call(*arguments, program=BIN / "snakemake", **options)
 
-    def start(self, *arguments, prefix=(), **options):
+    def start(self, *arguments, prefix=(), command=("lemmalab", "run"), **options):
         """A run in the background, in a process group of its own."""
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT} | options
-        command = [*prefix, BIN / "lemmalab", "run", *arguments]
-        return subprocess.Popen(command, cwd=self.folder, text=True, start_new_session=True, **options)
+        command = [*prefix, BIN / command[0], *command[1:], *arguments]
+        return subprocess.Popen(
+            command, cwd=self.folder, text=True, start_new_session=True, **options
+        )
 
     def write(self, name, text):
         (self / name).parent.mkdir(parents=True, exist_ok=True)
@@ -174,6 +177,10 @@ class Course:
 
     def read(self, name):
         return (self / name).read_text(encoding="utf-8")
+
+    def page(self, name):
+        """A page's text, without its tags."""
+        return re.sub(r"<[^>]*>", "", self.read(f"results/{name}.html"))
 
     def edit(self, name, old, new):
         assert old in self.read(name)
@@ -217,3 +224,11 @@ def gate(course, script, function, folder):
     while not os.path.exists({str(folder / "go")!r}):
         time.sleep(0.02)"""
     course.edit(script, line, line + wait)
+
+
+def path_without(program, folder):
+    """An environment whose PATH has all but one of the programs that a run calls."""
+    for name in {"bash", "sh", "which", "git", "pdflatex", "sbatch", "squeue"} - {program}:
+        if found := shutil.which(name):
+            (folder / name).symlink_to(found)
+    return os.environ | {"PATH": str(folder)}

@@ -49,4 +49,5 @@ class Outcome:
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> Self:
         """The inverse of `dataclasses.asdict`."""
-        return cls(**fields | {"tightest": [Case(**case) for case in fields["tightest"]]})
+        cases: Any = [Case(**case) for case in fields["tightest"]]
+        return cls(**dict(fields, tightest=cases))

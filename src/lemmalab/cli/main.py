@@ -16,6 +16,9 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except KeyboardInterrupt:
+            click.echo("Interrupted. Finished work is kept for the next run.", err=True)
+            ctx.exit(130)
         except BrokenPipeError:
             raise
         except (InputError, OSError) as error:

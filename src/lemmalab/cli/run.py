@@ -1,18 +1,19 @@
 """`lemmalab run`: plan, and let Snakemake run what is missing."""
 
+import gc
 import os
-import re
-import shutil
+import signal
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 
 from lemmalab.cli.progress import showing
 from lemmalab.course.plan import Request
+from lemmalab.driver.cluster import check_slurm
 from lemmalab.driver.run import Build
 from lemmalab.driver.summary import summarise
-from lemmalab.errors import InputError
 from lemmalab.locations import BUNDLED
 from lemmalab.store import layout, lock
 
@@ -45,13 +46,7 @@ def built(
 
 
 def _slurm_options(cores: int | None) -> list[str]:
-    if missing := [name for name in ("sbatch", "squeue") if not shutil.which(name)]:
-        raise InputError(f"--slurm needs Slurm's {missing[0]} command, which is not on the PATH")
-    if re.search(r"[^\w@%+=:,./-]", sys.executable):
-        raise InputError(
-            "Snakemake's Slurm plugin cannot cope with the spaces or punctuation in Python's path, "
-            f"{sys.executable}: make the environment in a folder with a plainer name"
-        )
+    check_slurm()
     profile = _PROFILE if _PROFILE.is_dir() else BUNDLED / _PROFILE
     return ["--profile", str(profile), *(["--local-cores", str(cores)] if cores else [])]
 
@@ -64,10 +59,27 @@ def _prepare_workers(build: Build, cores: int) -> None:
 
 
 def _schedule(build: Build, options: list[str], extra: Sequence[str]) -> tuple[Build, int]:
+    # Snakemake loads many modules that stay. Collecting among them, now or at exit, is time lost.
+    gc.disable()
+    import snakemake.cli  # noqa: F401
+
     from lemmalab.driver import snakefile
+
+    gc.freeze()
+    gc.enable()
 
     snakefile.handed_over = build
     arguments = [*options, "--scheduler", "greedy", "--nolock", "--nocolor", *extra]
+    interrupted = threading.Event()
+
+    def interrupt(*_: object) -> None:
+        """Snakemake would wait for the running tasks, and then report them as failures."""
+        interrupted.set()
+        assert snakefile.handed_over
+        snakefile.handed_over.pool.stop()
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
     try:
         if extra:
             status = _snakemake(arguments)
@@ -80,8 +92,11 @@ def _schedule(build: Build, options: list[str], extra: Sequence[str]) -> tuple[B
                 redirect_stderr(log),
             ):
                 status = _snakemake(arguments)
+        if interrupted.is_set():
+            raise KeyboardInterrupt
         return snakefile.handed_over, status
     finally:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         snakefile.handed_over.pool.close()
 
 

@@ -112,7 +112,7 @@ def _as_text(value: Any) -> Any:
         return {str(key): _as_text(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_as_text(item) for item in value]
-    return None if value is None else str(value)
+    return None if value in (None, "null", "~") else str(value)
 
 
 def _flatten(key: tuple[str, ...], value: Any, place: str) -> Iterator[Entry]:

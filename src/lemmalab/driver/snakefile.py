@@ -5,6 +5,7 @@ has to ask is whether the file exists.
 """
 
 import atexit
+import os
 import pickle
 import sys
 from collections.abc import Mapping, Sequence
@@ -17,18 +18,18 @@ from snakemake.exceptions import WorkflowError
 
 from lemmalab.course import entries
 from lemmalab.course.plan import Request
+from lemmalab.driver import cluster
 from lemmalab.driver.run import Build
 from lemmalab.driver.summary import outcomes, summarise
 from lemmalab.errors import InputError, describe
 from lemmalab.jobs.pool import Pool
 from lemmalab.jobs.task import Task
 from lemmalab.store import atomic, lock
-from lemmalab.store.layout import CACHE
+from lemmalab.store.layout import CACHE, MANIFEST
 
 PUBLISHED = str(CACHE / "published")  # stands for the fixed paths, which are no rule's output
 _REMOTE_TASKS = CACHE / "remote.pickle"
 _REMOTE_RULES = ("compute", "sample")
-_SHORT = 5  # batches: a job with no more than these is not worth a place in a queue by itself
 
 # The build that `lemmalab run` has planned and locked, when it is the one that calls Snakemake.
 handed_over: Build | None = None
@@ -90,7 +91,7 @@ class Rules:
         if build.must_publish or self._is_whole() or not _all_as_expected(build):
             Path(PUBLISHED).unlink(missing_ok=True)
             return [PUBLISHED]
-        return []
+        return [str(MANIFEST)] if MANIFEST.exists() else []
 
     def results(self, _: object) -> list[str]:
         return self._seals([task.folder for task in self._build.plan.wanted] if self._build else [])
@@ -99,15 +100,13 @@ class Rules:
         return self._seals(self._by_fingerprint[wildcards.fingerprint].needs)
 
     def group(self, wildcards: Any) -> str | None:
-        return "short" if self._batches(wildcards) <= _SHORT else None
+        return cluster.group(self._by_fingerprint[wildcards.fingerprint])
 
     def memory(self, wildcards: Any, attempt: int) -> int:
-        """Megabytes. A job that is cancelled or runs out is tried again with more."""
-        return 1000 << (attempt - 1)
+        return cluster.megabytes(attempt)
 
     def minutes(self, wildcards: Any, attempt: int) -> int:
-        """Two minutes, and six seconds a batch; three times as much at each new attempt."""
-        return int((2 + self._batches(wildcards) // 10) * 3 ** (attempt - 1))
+        return cluster.minutes(self._by_fingerprint[wildcards.fingerprint], attempt)
 
     def run(self, output: Sequence[str]) -> None:
         folder = str(Path(output[0]).parent)
@@ -121,10 +120,6 @@ class Rules:
             raise WorkflowError(error)
         if self._speaks and summarise(self._build):
             raise WorkflowError("A claim did not come out as expected.")
-
-    def _batches(self, wildcards: Any) -> int:
-        start, stop = self._by_fingerprint[wildcards.fingerprint].arguments.get("batches", (0, 1))
-        return int(stop - start)
 
     def _seals(self, folders: Sequence[str]) -> list[str]:
         """Finished tasks stay out of the graph, so that planning costs only what has changed."""
@@ -153,6 +148,13 @@ class Rules:
                 self._workflow.scheduling_settings.max_jobs_per_timespan = None
 
     def _share(self, build: Build) -> None:
+        """Write down the tasks for the cluster's jobs, which do not plan again."""
+        try:
+            if self._workflow.executor_plugin.name == "slurm":
+                cluster.check_slurm()
+        except InputError as error:
+            print(f"error: {error}", file=sys.stderr, flush=True)
+            os._exit(2)  # here Snakemake would turn any exception into a traceback
         remote = {f: build.plan.ready(t) for f, t in self._tasks.items() if t.rule in _REMOTE_RULES}
         atomic.write(_REMOTE_TASKS, pickle.dumps(remote))
 

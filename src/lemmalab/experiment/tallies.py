@@ -62,7 +62,7 @@ def fold(parts: Iterable[pd.DataFrame], folds: Mapping[str, str]) -> pd.DataFram
         keys = [column for column in rows.columns if column not in folds]
         group = np.zeros(len(rows), dtype=np.int64)
         if keys:
-            group = rows.groupby(keys, sort=False, dropna=False).ngroup().to_numpy()
+            group = rows.groupby(keys, sort=False, dropna=False).ngroup().to_numpy(np.int64)
         first = np.zeros(len(rows), dtype=bool)
         first[np.unique(group, return_index=True)[1]] = True
         total = rows[first].reset_index(drop=True)

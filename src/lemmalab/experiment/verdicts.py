@@ -5,7 +5,7 @@ from types import ModuleType
 
 import pandas as pd
 
-from lemmalab import Claim
+from lemmalab.claims.claim import Claim
 from lemmalab.claims.judge import judge
 from lemmalab.errors import InputError
 from lemmalab.experiment.calls import call_with, repeatable

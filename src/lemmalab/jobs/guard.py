@@ -24,7 +24,7 @@ _LIBRARY_FOLDERS = ("/matplotlib/", "/.matplotlib/", "/fonts/", "/.fonts/")
 def only_reading(declared: Iterable[str]) -> Iterator[None]:
     """Refuse other files. An audit hook cannot be removed, so use this in a job's own process."""
     course = f"{Path.cwd()}/"
-    allowed = {os.path.realpath(path) for path in (*declared, CACHE)}
+    allowed = {os.path.realpath(path) for path in (*declared, str(CACHE))}
     written: set[str] = set()
     refused: list[InputError] = []
     temporary = os.path.realpath(tempfile.gettempdir())

@@ -27,6 +27,7 @@ _ENVIRONMENT = {
 
 class Pool:
     def __init__(self) -> None:
+        self._stopped = False
         self._all: list[subprocess.Popen[bytes]] = []
         self._idle: deque[subprocess.Popen[bytes]] = deque()
 
@@ -38,6 +39,8 @@ class Pool:
 
     def run(self, task: Task) -> str | None:
         """Run a task and return its error, if any. Threads may call this at once."""
+        if self._stopped:
+            return "the run was stopped"
         try:
             worker = self._idle.pop()
         except IndexError:
@@ -52,12 +55,18 @@ class Pool:
                 log.write(f"{_FAILED}{error}\n")
         return error
 
-    def close(self) -> None:
+    def stop(self) -> None:
+        """End the tasks that are running, and refuse any more."""
+        self._stopped = True
         for worker in self._all:
             worker.kill()
             with contextlib.suppress(BrokenPipeError):
                 assert worker.stdin
                 worker.stdin.close()  # which ends its task too
+
+    def close(self) -> None:
+        self.stop()
+        for worker in self._all:
             worker.wait()
 
     def _start(self) -> subprocess.Popen[bytes]:

@@ -32,7 +32,11 @@ def _compare(a: Path, b: Path) -> tuple[str, bool]:
     worst, rows = (False, -1.0, "only the way that it is written differs"), [0, 0]
     for pair in zip_longest(old, new):
         rows = [count + (row is not None) for count, row in zip(rows, pair, strict=True)]
-        for column, x, y in zip(columns, *(row or () for row in pair), strict=False):
+        if None in pair:
+            continue
+        if not len(pair[0]) == len(pair[1]) == len(columns):
+            return f"row {rows[0]} has the wrong number of cells", True
+        for column, x, y in zip(columns, *pair, strict=True):
             if x != y:
                 differs, relative = _distance(x, y)
                 beyond.update([column] * differs)

@@ -40,7 +40,7 @@ def compare(first: str, second: str) -> tuple[list[str], bool]:
         "Data files": [f"{line} ({_some(where)})" for line, where in causes("data").items()],
         "Libraries": list(causes("libraries")),
         "Tables": [line for line, differs in tables if differs],
-        "Verdicts": list(_changes(*verdicts)),
+        "Verdicts": list(_changes(verdicts[0], verdicts[1])),
     }
     differ = any(sections.values())
     sections[f"Tables that agree {TOLERANCE}"] = [line for line, differs in tables if not differs]

@@ -1,0 +1,130 @@
+"""init, new, export and watch."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+from courses import Course, wait_until
+
+from lemmalab.store.digests import folder_digests
+
+
+def test_a_blank_course_and_a_new_question_build_as_they_are(tmp_path):
+    Course(tmp_path).call("init", "demo", "--blank")
+    course = Course(tmp_path / "demo")
+    course.call("new", "sheet1/second")
+    course.call("new", "week-2/markov_bound")
+    assert "6 claims: 3 hold, 3 refuted, 0 inconclusive; all as expected" in course.run().output
+    assert "sheet1,2,second.hoeffding" in course.read("results/claims.csv")
+    assert "Markov bound" in course.page("report/week-2")
+
+
+def test_init_and_new_never_overwrite(course):
+    before = folder_digests(course.folder)
+    assert "exists already" in course.call("init", ".", status=2).output
+    assert "exists already" in course.call("new", "week1/coin", status=2).output
+    for target in ("coin", "../up/x", "week1/a b", "index/x", "week1/sheet"):
+        course.call("new", target, status=2)
+    assert folder_digests(course.folder) == before
+
+
+def test_a_question_needs_no_experiment_and_an_experiment_no_question(built):
+    (built / "report/week1/coin.md").unlink()
+    built.write("report/week3/plain.md", "---\nlabel: 1\n---\n::: question\nWhy?\n:::\n")
+    built.run()
+    assert "week1,,coin.fair" in built.read("results/claims.csv")
+    assert "Heads are not too common" in built.page("report/week1")
+    assert "unchecked" in built.page("report/week3").lower()
+
+
+def test_macros_images_and_templates_are_tracked(built):
+    from matplotlib.image import imsave
+
+    built.write("report/macros.tex", r"\newcommand{\mine}{\text{ALPHA}}")
+    imsave(built / "report/week1/dot.png", [[0, 1]])
+    built.edit("report/week1/coin.md", "Fair enough.", "$\\mine$\n\n![A dot.](dot.png)")
+    built.run()
+    built.edit("report/macros.tex", "ALPHA", "OMEGA")
+    assert not built.run().simulated and "OMEGA" in built.page("report/week1")
+    page = built.read("results/report/week1.html")
+    imsave(built / "report/week1/dot.png", [[1, 0]])
+    assert built.run().tasks == {"html week1/solutions"}
+    assert built.read("results/report/week1.html") != page
+    built.write("report/templates/index.html", "Ours, version {{ overview.version }}")
+    built.run()
+    assert built.read("results/report/index.html").startswith(
+        f"Ours, version {built.manifest['id']}"
+    )
+
+
+def test_export_has_nothing_of_the_other_sheets(built, tmp_path):
+    built.edit("report/week1/squares.md", "title: Squares", "title: MARKER")
+    built.edit("report/week1/coin.md", "Fair enough", "MARKER")
+    for old, new in (("first label", "MARKER"), ('"square"', '"MARKER"'), ("^2$", "^2$ MARKER")):
+        built.edit("scripts/week1/squares.py", old, new)
+    built.edit("report/week1/squares.md", "values.square", "values.MARKER")
+    built.write("config/config.yaml", "formats: [html, tex]\nparams.week1.squares.n: 987654\n")
+    site = tmp_path / "site"
+    built.call("export", site)
+    assert "MARKER" in (site / "week1.html").read_text()
+    (site / "CNAME").write_text("mine")
+    built.call("export", site, "week2")
+    for path in site.rglob("*"):
+        content = str(path.relative_to(site)).encode() + (
+            path.read_bytes() if path.is_file() else b""
+        )
+        assert not [
+            word for word in (b"MARKER", b"week1", b"squares", b"987654") if word in content
+        ]
+    assert (site / "CNAME").read_text() == "mine"
+    assert (site / "data/week2/weights/sums.csv").exists()
+    assert "They total" in (site / "week2.html").read_text()
+
+
+@pytest.mark.parametrize("folder", ["data", "results/site", "report/site", "Snakefile", "."])
+def test_export_refuses_a_folder_that_is_not_its_own(built, folder):
+    before = folder_digests(built.folder)
+    built.call("export", folder, "week1", status=2)
+    assert folder_digests(built.folder) == before
+
+
+def test_watch_rebuilds_on_each_save_and_survives_an_error(built, tmp_path):
+    log = tmp_path / "watch.txt"
+    with log.open("w") as stream:
+        process = built.start("--watch", stdout=stream)
+    try:
+        wait_until(lambda: "Watching" in log.read_text())
+        built.edit("scripts/inner.py", "return 2", "return 2 +")
+        wait_until(lambda: "inner.py:2: syntax error" in log.read_text())
+        built.edit("scripts/inner.py", "return 2 +", "return 3")
+        wait_until(lambda: log.read_text().count("Report:") == 2)
+        assert "exactly 81 here" in built.page("report/week1")
+    finally:
+        os.killpg(process.pid, signal.SIGINT)
+        process.wait()
+    assert "Traceback" not in log.read_text()
+
+
+def test_help_version_and_completion(course):
+    assert "Exit status" in course.call("--help").output
+    assert course.call("--version").output.startswith("lemmalab 0.")
+    words = {
+        "_LEMMALAB_COMPLETE": "bash_complete",
+        "COMP_WORDS": "lemmalab run week1/c",
+        "COMP_CWORD": "2",
+    }
+    assert course.call(env=os.environ | words).output.split() == ["plain,week1/coin"]
+
+
+def test_planning_imports_no_scientific_library(built):
+    code = """
+import sys
+from lemmalab.cli.main import main
+try:
+    main(["run"])
+finally:
+    print(sorted({"numpy", "pandas", "matplotlib", "snakemake"} & sys.modules.keys()))"""
+    output = subprocess.check_output([sys.executable, "-c", code], cwd=built.folder, text=True)
+    assert output.splitlines()[-1] == "[]"
