@@ -80,11 +80,13 @@ def both_sides(sigma: Any, slope: Any, width: int) -> tuple[Array, Array]:
 
 
 def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
-    sigma, t = sympy.Function("sigma"), sympy.Symbol("t")
+    # Two unknown functions, of which SymPy is told only that one is the derivative of the other.
+    slope = sympy.Function("slope")
+    sigma = sympy.Function("sigma", __dict__={"fdiff": lambda self, _: slope(*self.args)})
     yield ll.identity(
         "any_activation",
         r"The three formulas hold for an unspecified $\sigma$, with $p = 3$.",
-        *both_sides(sigma, lambda z: sigma(t).diff(t).subs(t, z), width=3),
+        *both_sides(sigma, slope, width=3),
     )
     named = {name: both_sides(*pair, width=2) for name, pair in activations(sympy).items()}
     yield ll.identity(
