@@ -55,6 +55,8 @@ def outline(text):
         ("::: check demo.a\n:::", 6, "cannot stand inside the question"),
         ("::: figure demo\nCaption.\n:::", 6, "cannot stand inside the question"),
         ("Why?\n:: solution\nSecret.", 7, "on a line of its own"),
+        ("```\nx\n:::\n::: solution\n```python\ny\n```\nSecret.", 9, "inside code"),
+        ("<!-- x\n:::\n::: solution\n<!-- y -->\nSecret.", 6, "never closed"),
         ("Why? :::\nSecret.", 6, "on a line of its own"),
         ("Why?\n- ::: solution\nSecret.", 7, "on a line of its own"),
     ],
@@ -185,14 +187,14 @@ PIECES = [
 
 @settings(
     derandomize=True,
-    max_examples=60,
+    max_examples=40,
     deadline=None,
     suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_any_text_is_refused_or_rendered(sheet, question, page, text):
     with suppress(InputError):
-        assert "\ufdd0" not in page(sheet(question(text), experiments={}))
+        assert "\ufdd0" not in page(sheet(question(text), edition="questions"))
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,11 @@ def _drafts(lines: Sequence[Line], original: Sequence[str]) -> list[_Draft]:
     drafts: list[_Draft] = []
     opened: list[_Draft] = []
     for line in lines:
-        fence = None if line.is_code else _FENCE.fullmatch(line.text)
+        fence = _FENCE.fullmatch(line.text)
+        if line.is_code:
+            if fence and (fence[1] or fence[2]).lower() in PRIVATE:
+                raise Fault("this block starts inside code; close the ``` above it", line.number)
+            fence = None
         if not fence:
             # Taken for prose, a mistyped "solution" would go out with the question.
             if not line.is_code and _NEAR_FENCE.match(line.text):

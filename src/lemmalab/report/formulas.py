@@ -39,7 +39,7 @@ def tidy_inline(tex: str, line: int) -> str:
     tex = re.sub(rf"\\substack\s*{_GROUP}", r"\\begin{subarray}{c}\1\\end{subarray}", tex)
     tex = re.sub(rf"\\(?:text|mbox)\s*{_GROUP}", _lift_maths, tex)
     # Line breaks stay, so that a place in the formula gives a line of the file.
-    return re.sub(r"(?<!\\) +$", "", tex).lstrip(" ")
+    return re.sub(r"(?<!\\) +$", "", tex).lstrip(" ") or "{}"
 
 
 def tidy_display(tex: str, line: int) -> str:
@@ -66,7 +66,8 @@ def number_display(tex: str, numbers: Iterator[str]) -> tuple[str, dict[str, str
     _, name, star, content = match.groups()
     if star:
         return tex, {}
-    body, labels = "", {}
+    body = ""
+    labels: dict[str, str] = {}
     rows = [(content, "")] if name == "multline" else _rows(content)
     columns = max(_columns(row) for row, _ in rows)
     for written, end in rows:

@@ -19,7 +19,7 @@ _FEW_COLUMNS = 4  # more would be too narrow for a word, so such a table is scal
 
 def place(path: str, line: int) -> str:
     """The comment by which a TeX error is traced to its write-up."""
-    return f"%: {' '.join(path.split(chr(10)))}:{line}\n" if path else ""
+    return f"%: {' '.join(path.splitlines())}:{line}\n" if path else ""
 
 
 @dataclass(frozen=True)

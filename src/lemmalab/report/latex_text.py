@@ -31,12 +31,13 @@ _SCRIPTS = {"<super>": "^", "<sub>": "_"}
 
 
 def escape_text(text: str) -> str:
-    r"""
+    r"""Text in which nothing is a command.
+
     >>> print(escape_text("Grönwall: 5% of δ ≤ x_1"))
     Grönwall: 5\% of \ensuremath{\delta} \ensuremath{\leq} x\_1
     """
     # A path or a hash can be wider than a column. A zero-width space lets it break.
-    text = re.sub(r"\S{30,}", lambda word: "\u200b".join(re.findall(".{1,8}", word[0])), text)
+    text = re.sub(r"[^ \n]{30,}", lambda word: "\u200b".join(re.findall(".{1,8}", word[0])), text)
     text = _NOT_PLAIN.sub(lambda match: _SPECIAL.get(match[0]) or _symbol(match[0]), text)
     return _LIGATURE.sub("{}", text)
 
@@ -77,6 +78,8 @@ def _symbol(character: str) -> str:
     from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
     spelled: str = get_builtin_uni2latex_dict().get(ord(character), "")
+    if not spelled and form.startswith("<"):
+        return escape_text(unicodedata.normalize("NFKC", character))
     if not spelled or name.startswith("CYRILLIC"):
         return character
     return spelled if spelled.startswith(r"\ensuremath") else f"{{{spelled}}}"

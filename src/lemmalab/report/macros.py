@@ -26,7 +26,7 @@ class Macro:
 
 def read_macros(sources: Iterable[Source]) -> dict[str, Macro]:
     """Macros by name. A later definition replaces an earlier one."""
-    macros = {}
+    macros: dict[str, Macro] = {}
     for source in sources:
         with faults_in(source.path):
             macros |= {macro.name: macro for macro in _definitions(source)}

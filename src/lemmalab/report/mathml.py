@@ -14,20 +14,22 @@ _TAG = re.compile(r"<(/?)[a-z]+[^<>]*?(/?)>")
 _OPERATOR = re.compile(r"<mo(?: [^<>]*)?>([^<>]+)</mo>$")
 _RELATIONS = {"=", "≤", "≥", "&lt;", "&gt;", "≈", "≔", "⪰", "⪯", "⟺", "⟹", "⇔", "⇒"}
 _SHORT = 14  # symbols; a shorter formula stays on one line
-_SCRIPTED = "(<msup>|<msub>|<msubsup>)"
+_SYMBOL = (
+    r'<mi>[^<acemnorsuvwxz]</mi>|<mn>[^<]*</mn>|<mo [^<>]*stretchy="false"[^<>]*>.</mo>'
+    r'|<mover accent="true"><mi>[^<]*</mi><mo[^<]*</mo></mover>'
+)
 _CHROMIUM_REPAIRS = [
     # A prime is a raised glyph already, so as a superscript it is tiny and too high.
     (
         r"<mo>([′″‴])</mo>",
         r'<mpadded height="0.5em" voffset="-0.5em"><mo class="prime">\1</mo></mpadded>',
     ),
-    # A superscript would be raised above an accent.
-    (
-        _SCRIPTED + r'(<mover accent="true"><mi>[^<]*</mi><mo[^<]*</mo></mover>)',
-        r'\1<mpadded height="0.62em">\2</mpadded>',
-    ),
+    # Scripts would be pushed out by an accent, an ascender or a descender; TeX keeps them level.
+    (f"<msup>({_SYMBOL})", r'<msup><mpadded height="0.6em">\1</mpadded>'),
+    (f"<msub>({_SYMBOL})", r'<msub><mpadded depth="0">\1</mpadded>'),
+    (f"<msubsup>({_SYMBOL})", r'<msubsup><mpadded height="0.6em" depth="0">\1</mpadded>'),
     # A \big bracket with a script keeps its size only in a row of its own.
-    (_SCRIPTED + r"(<mo [^<>]*minsize[^<]*</mo>)", r"\1<mrow><mn></mn>\2</mrow>"),
+    (r"(<msup>|<msub>|<msubsup>)(<mo [^<>]*minsize[^<]*</mo>)", r"\1<mrow><mn></mn>\2</mrow>"),
 ]
 
 

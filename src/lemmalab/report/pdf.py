@@ -96,7 +96,6 @@ def _blame(log: str, tex: Path) -> InputError:
         number = next(n for n, line in enumerate(lines, 1) if image[1] in line)
     for distance, line in enumerate(reversed(lines[: number or 0])):
         if place := _PLACE.search(line):
-            return InputError(
-                message, place[1], int(place[2]) and int(place[2]) + max(distance - 1, 0)
-            )
+            start = int(place[2])  # 0 for a script, in which a claim has no known line
+            return InputError(message, place[1], start and start + max(distance - 1, 0))
     return InputError(message, tex.name, number)

@@ -31,7 +31,7 @@ _BODY = re.compile(
   | (?=[`<\]\\$"'])(?:
     (?P<code>(?<!`)(?P<ticks>`++)(?:{_IN_PARAGRAPH}.)+?(?<!`)(?P=ticks)(?!`))
   | (?P<address>\]\((?:[^()\n]|\([^()\n]*\))*\)|(?:<|\]:\ *)https?://[^\s<>]*)
-  | (?P<comment><!--.*?-->)
+  | (?P<comment><!--(?:(?!<!--).)*?-->)
   | (?P<placeholder>{PLACEHOLDER.pattern}|<<\ *[A-Za-z_]\w*\ *(?:\|[^<>\n]*)?>>)
   | \$\$(?P<display>{_IN_BLOCK}+?)\$\$
   | \\\[(?P<brackets>{_IN_BLOCK}+?)\\\]

@@ -19,7 +19,7 @@ class Node:
 
     math, display  `text` is TeX; once resolved, a display has its labels as `anchor` children
     placeholder    `text` is what stands between << and >>, with them
-    eqref          `text` is an equation's label
+    eqref, anchor  `text` is an equation's label
     """
 
     kind: str

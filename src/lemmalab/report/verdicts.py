@@ -39,7 +39,8 @@ def tone(outcome: Outcome) -> Tone:
 
 
 def tally(outcomes: Iterable[Outcome]) -> Tally:
-    return Tally(**Counter(map(tone, outcomes)))
+    counts = Counter(map(tone, outcomes))
+    return Tally(counts["holds"], counts["refuted"], counts["unexpected"])
 
 
 def headline(outcome: Outcome) -> str:
@@ -50,7 +51,8 @@ def headline(outcome: Outcome) -> str:
 
 
 def counted(count: float, noun: str) -> str:
-    """
+    """A count with its noun. Points need not be whole.
+
     >>> counted(1, "case"), counted(1200, "case"), counted(1.5, "point")
     ('1 case', '1,200 cases', '1.5 points')
     """
