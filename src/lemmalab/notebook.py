@@ -17,9 +17,12 @@ from lemmalab.experiment.tallies import fold
 from lemmalab.locations import TEMPLATES
 from lemmalab.outcome import Outcome
 from lemmalab.store import layout
+from lemmalab.store.memo import Memo
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+_parsed = Memo()  # modules by their content, so that a call parses only what has been edited
 
 
 @dataclass(frozen=True)
@@ -90,5 +93,5 @@ def run(
 @contextmanager
 def _imported(script: Path) -> Iterator[ModuleType]:
     loader.source.cache_clear()  # a notebook outlives edits
-    with loader.imported(script, reach.kernel_caches(Modules(), script)) as module:
+    with loader.imported(script, reach.kernel_caches(Modules(_parsed), script)) as module:
         yield module

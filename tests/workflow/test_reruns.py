@@ -209,3 +209,10 @@ def test_an_edited_kernel_called_from_another_file_is_compiled_again(course):
     course.edit("scripts/inner.py", "2", "3")
     course.run("week1")
     assert course.table("week1/squares/values")[0]["x"] == "9"
+
+
+def test_a_new_module_that_hides_another_is_noticed(built):
+    built.run()
+    built.write("scripts/week1/inner.py", "def factor():\n    return 5\n")
+    assert built.run().simulated == {"compute week1/squares"}
+    assert built.table("week1/squares/values")[0]["x"] == "15"

@@ -3,6 +3,7 @@
 import os
 import sys
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import machinery, util
 from pathlib import Path
 
@@ -31,24 +32,22 @@ class Modules:
         self._memo = memo or Memo()
         self._files: dict[tuple[str, Dotted], Module] = {}
         self._found: dict[tuple[Dotted, tuple[str, ...]], Module | None] = {}
-        self._outside: dict[str, machinery.ModuleSpec | None] = {}
         self._versions: dict[str, dict[str, str]] = {}
+        self.top = cache(self._top)
         self._course = f"{Path.cwd()}/"
         self._library_state = libraries.state()
 
     def script(self, path: Path) -> Module:
         return self._load(str(path.absolute()), (path.stem,), ())
 
-    def top(self, name: str, folders: tuple[str, ...]) -> Module | None:
+    def _top(self, name: str, folders: tuple[str, ...]) -> Module | None:
         """A top-level module, unless it is an installed library's or there is none."""
         if name == PACKAGE.name:
             # The stub lists the public names, which the package itself loads lazily.
             return self._load(f"{PACKAGE}/__init__.pyi", (name,), (str(PACKAGE),))
         if name in sys.stdlib_module_names:
             return None
-        if name not in self._outside:
-            self._outside[name] = None if name in ("", "__main__") else util.find_spec(name)
-        spec = self._outside[name]
+        spec = None if name == "__main__" else util.find_spec(name)
         if spec and spec.origin:
             if libraries.is_installed(spec.origin):
                 return None

@@ -19,6 +19,7 @@ class Reach:
     data: dict[str, tuple[str, int]]  # the data files, each with the file and line that declare it
     libraries: frozenset[str]  # the top-level modules computed with
     imports: frozenset[str]  # every module that loading this code loads, by name
+    folders: frozenset[str]  # those that were searched for modules
 
     def __or__(self, other: "Reach") -> "Reach":
         both = {
@@ -31,6 +32,7 @@ class Reach:
             self.data | other.data,
             self.libraries | other.libraries,
             self.imports | other.imports,
+            self.folders | other.folders,
         )
 
 
@@ -172,6 +174,7 @@ class _Walk:
             },
             libraries=frozenset(self.libraries),
             imports=frozenset(self.imports),
+            folders=frozenset(self.folders).union(*(module.folders for module in self.reached)),
         )
 
     def expand(self, module: Module, index: int) -> None:

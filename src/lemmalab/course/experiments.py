@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lemmalab.code import reach
 from lemmalab.code.modules import Modules
 from lemmalab.course.discover import EXPERIMENT_NAME, EXPERIMENT_RULE
 from lemmalab.course.entries import Entry
@@ -51,16 +50,15 @@ def plan_experiment(
         raise InputError(f"rename this file: {EXPERIMENT_RULE}", str(script))
     subject = f"{script.parent.name}/{script.stem}"
     defined = planner.modules.script(script).bindings
-    whole = reach.of_script(planner.modules, script)
-    overrides = _overrides(planner, script, whole, entries)
+    overrides = _overrides(planner, script, entries)
     tables, batches, judge, plot = [], [], None, None
 
     if "compute" in defined:
-        code = planner.code("compute", script, ["compute", "Params"], whole)
+        code = planner.code("compute", script, ["compute", "Params"])
         tables.append(planner.task("compute", subject, code, {"overrides": overrides}))
     if "sample" in defined:
         _check_size(settings, len(planner.tasks))
-        code = planner.code("sample", script, ["sample", "Params"], whole)
+        code = planner.code("sample", script, ["sample", "Params"])
         common = {"overrides": overrides, "experiment": subject, "seed": settings.seed}
         for start in range(0, settings.scale, settings.batches_per_job):
             stop = min(start + settings.batches_per_job, settings.scale)
@@ -69,7 +67,7 @@ def plan_experiment(
             batches.append(planner.task("sample", subject, code, arguments, detail=detail))
         parts = [task.folder for task in batches]
         # How the batches were dealt to jobs leaves no trace in the merged tables.
-        identity = [code.digests, code.data, code.libraries, common, settings.scale]
+        identity = [code.digest, code.data, common, settings.scale]
         merge = planner.code("merge")
         tables.append(
             planner.task("merge", subject, merge, {"parts": parts}, identity=identity, needs=parts)
@@ -77,12 +75,12 @@ def plan_experiment(
 
     folders = [task.folder for task in tables]
     if "claims" in defined:
-        code = planner.code("judge", script, ["claims"], whole)
+        code = planner.code("judge", script, ["claims"])
         scale = settings.scale if batches else 1
         arguments = {"tables": folders, "error_rate": settings.error_rate, "scale": scale}
         judge = planner.task("judge", subject, code, arguments, needs=folders)
     if figures := _figures(script.stem, planner.modules, script):
-        code = planner.code("plot", script, list(figures.values()), whole)
+        code = planner.code("plot", script, list(figures.values()))
         kinds = sorted({"svg" if name == "html" else "pdf" for name in settings.formats})
         arguments = {"tables": folders, "figures": figures, "kinds": kinds}
         style = planner.templates[STYLE]
@@ -109,9 +107,7 @@ def _figures(stem: str, modules: Modules, script: Path) -> dict[str, str]:
     }
 
 
-def _overrides(
-    planner: Planner, script: Path, whole: reach.Reach, entries: Mapping[str, Entry]
-) -> dict[str, Any]:
+def _overrides(planner: Planner, script: Path, entries: Mapping[str, Entry]) -> dict[str, Any]:
     """Checking them imports the script, so each set is checked once."""
     if not entries:
         return {}
@@ -121,9 +117,9 @@ def _overrides(
 
         return checked(script, entries, planner.kernel_caches(str(script)))
 
-    code = planner.code("compute", script, ["Params"], whole)
+    code = planner.code("compute", script, ["Params"])
     values = {name: entry.value for name, entry in entries.items()}
-    return planner.memo.get(digest("overrides", code.digests, code.data, values), check)
+    return planner.memo.get(digest("overrides", code.digest, code.data, values), check)
 
 
 def _check_size(settings: Settings, planned: int) -> None:

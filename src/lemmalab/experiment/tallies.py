@@ -60,9 +60,8 @@ def fold(parts: Iterable[pd.DataFrame], folds: Mapping[str, str]) -> pd.DataFram
     for part in parts:
         rows = pd.concat([total, part], ignore_index=True) if len(total) else part
         keys = [column for column in rows.columns if column not in folds]
-        group = np.zeros(len(rows), dtype=np.int64)
-        if keys:
-            group = rows.groupby(keys, sort=False, dropna=False).ngroup().to_numpy(np.int64)
+        groups = rows.groupby(keys or np.zeros(len(rows)), sort=False, dropna=False)
+        group = groups.ngroup().to_numpy()
         first = np.zeros(len(rows), dtype=bool)
         first[np.unique(group, return_index=True)[1]] = True
         total = rows[first].reset_index(drop=True)

@@ -26,6 +26,7 @@ class Code:
 
     script: str | None  # imported for the rule's function, which gets it as `script`
     roots: tuple[str, ...]  # the script's functions that the rule calls
+    digest: str  # of `digests` and `libraries`
     digests: Mapping[str, str]  # of the statements that they and the rule reach, by module
     data: Mapping[str, str]  # the digest of each data file that those declare
     files: Mapping[str, str]  # the SHA-256 of each module that may be loaded, by path

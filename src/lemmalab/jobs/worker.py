@@ -10,9 +10,11 @@ import gc
 import json
 import os
 import pickle
+import platform
 import signal
 import sys
 import threading
+import time
 import traceback
 from pathlib import Path
 
@@ -68,7 +70,9 @@ def _run(task: Task) -> str:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(log, 1)
         os.dup2(log, 2)
+        print(f"{task} on {platform.node()}, {time.ctime()} UTC")
         execute(task)
+        print(f"Done in {time.process_time():.3f} s of processor time")
     except (InputError, OSError) as error:
         return describe(error)
     except Exception as error:

@@ -23,7 +23,7 @@ def file_digest(path: str | Path) -> str:
     return sha.hexdigest()
 
 
-def folder_digests(folder: str | Path, suffix: str = "") -> dict[str, str]:
+def folder_digests(folder: str | Path, suffix: str | tuple[str, ...] = "") -> dict[str, str]:
     """The digest of each file at any depth, by its path from the folder."""
     start = len(str(folder)) + 1
     paths = (

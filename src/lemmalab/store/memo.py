@@ -9,6 +9,7 @@ from lemmalab.store import atomic
 from lemmalab.store.digests import bytes_digest
 
 T = TypeVar("T")
+_SPARE = 2000  # entries kept beyond those that the last run used
 
 
 class Memo:
@@ -17,23 +18,31 @@ class Memo:
     def __init__(self, path: Path | None = None, version: str = "") -> None:
         self._path = path
         self._version = version.encode()
-        self._stored: dict[str, Any] = {}
+        self._stored: dict[str, bytes] = {}  # the most recently used last
         self._used: dict[str, Any] = {}
+        self._changed = False
         if path and path.is_file():
             content = path.read_bytes()
             if content[:64] == self._checksum(content[64:]):
                 self._stored = pickle.loads(content[64:])
 
-    def get(self, key: str, compute: Callable[[], T]) -> T:
+    def get(
+        self, key: str, compute: Callable[[], T], is_current: Callable[[T], bool] = lambda _: True
+    ) -> T:
+        """`is_current` checks inputs that only computing the value could name."""
         if key not in self._used:
-            self._used[key] = self._stored[key] if key in self._stored else compute()
+            stored = self._stored.pop(key, None)
+            if stored is None or not is_current(found := pickle.loads(stored)):
+                found = compute()
+                stored, self._changed = pickle.dumps(found), True
+            self._stored[key], self._used[key] = stored, found
         value: T = self._used[key]
         return value
 
     def save(self) -> None:
-        """Keep what this run used, and forget the rest."""
-        if self._path and self._used.keys() - self._stored.keys():
-            content = pickle.dumps(self._used)
+        if self._path and self._changed:
+            kept = list(self._stored.items())[-len(self._used) - _SPARE :]
+            content = pickle.dumps(dict(kept))
             atomic.write(self._path, self._checksum(content) + content)
 
     def _checksum(self, content: bytes) -> bytes:

@@ -1,8 +1,10 @@
 """Gather built sheets into a folder that can be published as it is."""
 
 import json
+import os
 import shlex
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from lemmalab.course.plan import Plan
@@ -11,7 +13,7 @@ from lemmalab.errors import InputError
 from lemmalab.jobs.task import Task
 from lemmalab.report.inputs import Edition
 from lemmalab.store import artifacts
-from lemmalab.store.digests import bytes_digest, file_digest
+from lemmalab.store.digests import bytes_digest, file_digest, folder_digests
 from lemmalab.store.layout import CLAIMS, MANIFEST
 from lemmalab.store.outcomes import read_outcomes
 from lemmalab.versions import manifest
@@ -40,11 +42,19 @@ def _sources(sheet: SheetPlan, edition: Edition) -> Iterator[tuple[Task, str, st
             yield one.plot, f"figures/{sheet.name}/", ""
 
 
-def copy(files: Files, folder: Path) -> dict[str, str]:
-    """Copy each file, checking the very bytes copied, and return their digests."""
+def copy(files: Files, folder: Path, earlier: Path | None = None) -> dict[str, str]:
+    """Copy each file, checking the very bytes copied, and return their digests.
+
+    One that is the same in `earlier`, the folder that this will replace, is linked instead.
+    """
+    same = folder_digests(earlier) if earlier else {}
     for parent in {name.rpartition("/")[0] for name in files} | {""}:
         (folder / parent).mkdir(parents=True, exist_ok=True)
     for name, (source, sha) in files.items():
+        with suppress(OSError):  # not every file system has links
+            if same.get(name) == sha:
+                os.link(f"{earlier}/{name}", f"{folder}/{name}")
+                continue
         content = Path(source).read_bytes()
         if bytes_digest(content) != sha:
             raise InputError("was damaged during the run: run again to rebuild it", source)
@@ -53,12 +63,16 @@ def copy(files: Files, folder: Path) -> dict[str, str]:
 
 
 def write_solutions(
-    plan: Plan, sheets: Sequence[SheetPlan], not_built: Sequence[str], folder: Path
+    plan: Plan,
+    sheets: Sequence[SheetPlan],
+    not_built: Sequence[str],
+    folder: Path,
+    earlier: Path | None = None,
 ) -> tuple[manifest.Manifest, dict[str, str]]:
     """Returns the manifest that the folder carries, and the digest of each of its files."""
     from lemmalab.report.overview import Overview, SheetSummary, write_claims_csv, write_overview
 
-    digests = copy(stored_files(sheets, "solutions"), folder)
+    digests = copy(stored_files(sheets, "solutions"), folder, earlier)
     version = manifest.describe(sheets, plan.settings)
     (folder / MANIFEST.name).write_bytes(manifest.encode(version))
     summaries = [

@@ -66,12 +66,13 @@ class Publication:
                 return
             draft = scratch / "report"
             sheets = self.sheets["solutions"]
-            version, files = assemble.write_solutions(self.plan, sheets, self.not_built, draft)
+            version, files = assemble.write_solutions(
+                self.plan, sheets, self.not_built, draft, layout.REPORT
+            )
             content = manifest.encode(version | self._provenance(version) | {"files": files})
             claims = (draft / layout.CLAIMS.name).read_bytes()
             history.record(version["id"], content)
-            if folder_digests(layout.REPORT) != files:
-                atomic.swap(draft, layout.REPORT)
+            atomic.swap(draft, layout.REPORT)
             atomic.write(layout.CLAIMS, claims)
             atomic.write(layout.MANIFEST, content)
 
