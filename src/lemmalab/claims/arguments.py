@@ -48,8 +48,6 @@ def column(cases: pd.DataFrame, name: object) -> pd.Series:
         raise InputError(
             f"give the name of a column here, not a value of type {type(name).__name__}"
         )
-    if cases.columns.empty:  # a table built from no rows has no columns to misspell
-        return pd.Series([], dtype=float)
     if name not in cases:
         raise InputError(f"the cases have no column '{name}': {suggest(name, cases.columns)}")
     return cases[name]

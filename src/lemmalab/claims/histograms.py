@@ -84,7 +84,7 @@ class Bins:
 
 def groups(table: pd.DataFrame, by: Sequence[str]) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
     """The rows that share each combination of keys, in order of appearance."""
-    if by and len(table):
+    if by:
         for values, rows in table.groupby(list(by), sort=False, dropna=False):
             yield dict(zip(by, values, strict=True)), rows
     elif len(table):

@@ -127,7 +127,11 @@ def _points(lhs: Any, rhs: Any) -> Iterator[dict[Any, Any]]:
     from sympy.matrices.expressions.matexpr import MatrixElement
 
     both = sympy.Tuple(lhs, rhs)
-    unknowns = {s for s in both.free_symbols if s.is_Symbol} | both.atoms(MatrixElement)
+    entries = both.atoms(MatrixElement, sympy.Indexed)
+    unknowns = {symbol for symbol in both.free_symbols if isinstance(symbol, sympy.Symbol)}
+    unknowns -= {base.label for base in both.atoms(sympy.IndexedBase)}
+    # Not v[i], which at the point may be the same number as v[j].
+    unknowns |= {entry for entry in entries if all(index.is_Integer for index in entry.args[1:])}
     plain = [sympy.Rational(n) for n in (1, 2, 3, "1/2", -1, -2, "-1/2")]
     wider = [sympy.Rational(n) for n in (0, 4, 5, 7, 12, -3, -7, "1/3", "7/3", "1/10", "-9/4")]
     unusual = [sympy.sqrt(2), -sympy.pi, sympy.I, 1 - 2 * sympy.I, -1 + 4 * sympy.I]

@@ -26,6 +26,7 @@ def binomial(hits: Array, trials: Array, risk: float) -> tuple[Array, Array]:
     return low, high
 
 
+@np.errstate(all="ignore")  # at a mean of 0 or 1, where the divergence is NaN and rejects nothing
 def bounded_mean(mean: Array, trials: Array, risk: float) -> tuple[Array, Array]:
     """Limits for a mean of values in [0, 1], from Hoeffding's P <= exp(-n KL(mean, truth))."""
     from scipy.special import xlog1py

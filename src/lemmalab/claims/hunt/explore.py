@@ -86,7 +86,7 @@ def promise(lhs: float, rhs: float, floor: float) -> float:
         return -2000.0  # below the logarithm of any ratio of floats
     height = math.copysign(math.log(abs(excess) + base) - math.log(base), excess)
     mantissa, exponent = math.frexp(height)
-    return round(math.ldexp(round(mantissa * 2**20), exponent - 20), 10)
+    return round(math.ldexp(round(mantissa * 2**20), exponent - 20), 9)
 
 
 def _peaks(best_first: Array) -> Array:

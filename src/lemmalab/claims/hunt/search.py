@@ -62,7 +62,7 @@ def search(
     # A side that is infinite in the safe direction says nothing, and would void a verdict.
     finite = [point for point in rest if all(map(math.isfinite, record(point)))]
     tight = list(itertools.islice(_apart(finite or rest, visited, 0.01), ROWS - len(found)))
-    rows = sorted(found + tight, key=lambda point: -round(violation(*record(point)), 12))
+    rows = sorted(found + tight, key=lambda point: -round(violation(*record(point)), 9))
     if not found:
         rows = (overflows[:1] + rows)[:ROWS]
     table = pd.DataFrame([point + record(point) for point in rows], columns=[*domain, "lhs", "rhs"])

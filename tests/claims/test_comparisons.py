@@ -1,0 +1,176 @@
+import math
+import operator
+import subprocess
+import sys
+from fractions import Fraction
+
+import pandas as pd
+import pytest
+from claims.judging import margin, outcome
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+import lemmalab as ll
+from lemmalab.claims.judge import judge
+from lemmalab.errors import InputError
+
+OPERATORS = {"<=": operator.le, "<": operator.lt, ">=": operator.ge, ">": operator.gt}
+
+
+def claim(a, relation, b, **options):
+    cases = pd.DataFrame({"a": pd.Series(a, dtype=object), "b": pd.Series(b, dtype=object)})
+    if relation == "==":
+        return ll.equality("c", "s", cases, "a", "b", **options)
+    return ll.inequality("c", "s", cases, "a", relation, "b", **options)
+
+
+def verdict(*arguments, **options):
+    return outcome(claim(*arguments, **options)).verdict
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(
+    st.lists(st.tuples(st.fractions(), st.integers(-1, 1)), min_size=1, max_size=3),
+    st.sampled_from([*OPERATORS, "=="]),
+)
+def test_fractions_compare_as_python_does(pairs, relation):
+    a, b = [x for x, _ in pairs], [x + Fraction(k, 10**40) for x, k in pairs]
+    true = all(map(OPERATORS.get(relation, operator.eq), a, b))
+    assert verdict(a, relation, b, evidence="exact") == ("holds" if true else "refuted")
+
+
+@pytest.mark.parametrize("big", [2**53, 2**62, 2**70, 10**400, Fraction(1, 10**400)])
+def test_exact_numbers_never_pass_through_floats(big):
+    step = min(big, 1)
+    assert verdict([big + step], "<=", [big]) == "refuted"
+    assert verdict([-big], "<", [big]) == "holds"
+
+
+@pytest.mark.parametrize(
+    ("a", "relation", "b", "expected"),
+    [
+        (0.1 + 0.2, "<=", 0.3, "holds"),
+        (0.1 + 0.2, "==", 0.3, "holds"),
+        (1 + 2e-9, "<=", 1.0, "refuted"),
+        (1 - 2e-9, ">=", 1.0, "refuted"),
+        (2e-200, "<=", 1e-200, "refuted"),
+        (5e-324, "<=", 0.0, "holds"),
+        (1e-17, "==", 0.0, "refuted"),
+        (0.3, "<", 0.1 + 0.2, "inconclusive"),
+        (0.1 + 0.2, "<", 0.3, "inconclusive"),
+        (0.0, ">", 0.0, "inconclusive"),
+        (1e-200, ">", 0.0, "holds"),
+        (1.0, "<", 1.001, "holds"),
+        (1.001, "<", 1.0, "refuted"),
+        (1.7e308, "<=", -1.7e308, "refuted"),
+        (-1.7e308, "<=", 1.7e308, "holds"),
+    ],
+)
+def test_floats_allow_rounding_and_no_more(a, relation, b, expected):
+    assert verdict([a], relation, [b]) == expected
+
+
+def test_a_tolerance_is_applied_and_stated():
+    found = outcome(claim([1.05], "==", [1.0], tolerance=margin(absolute=0.06)))
+    assert (found.verdict, found.method) == ("holds", "Tolerance: $0.06$ absolute (a test).")
+    assert verdict([1.05], "==", [1.0], tolerance=margin(relative=0.04)) == "refuted"
+    assert verdict([0.0], "<", [0.0], tolerance=margin()) == "refuted"
+
+
+@pytest.mark.parametrize("garbage", [math.nan, math.inf, -math.inf])
+@pytest.mark.parametrize("relation", [*OPERATORS, "=="])
+@pytest.mark.parametrize("other", [0.0, 1.0, 2.0])
+def test_one_number_that_is_not_finite_voids_any_verdict(garbage, relation, other):
+    assert verdict([other, garbage], relation, [1.0, 1.0]) == "inconclusive"
+    assert verdict([other, 1.0], relation, [1.0, garbage]) == "inconclusive"
+
+
+def test_no_cases():
+    cases = pd.DataFrame(columns=["a", "b", "n"])
+    found = outcome(ll.inequality("c", "s", cases, "a", "<=", "b", by=["n"]))
+    assert (found.verdict, found.finding) == ("inconclusive", "There are no cases to check.")
+
+
+def test_vacuous_bounds_are_no_evidence_but_can_be_broken():
+    assert verdict([0.5, 0.5], "<=", [1.0, 7.0], vacuous=1) == "inconclusive"
+    assert verdict([0.5], ">=", [-1.0], vacuous=0) == "inconclusive"
+    assert verdict([1.5, 0.1], "<=", [1.2, 0.2], vacuous=1) == "refuted"
+    assert verdict([0.1, 0.1], "<=", [0.2, math.nan], vacuous=1) == "inconclusive"
+    found = outcome(claim([0.5, 0.5], "<=", [0.6, math.inf], vacuous=math.inf))
+    assert (found.verdict, found.counts) == ("holds", {"holds": 1, "vacuous": 1})
+
+
+def test_cases_come_worst_first_and_the_finding_names_the_worst():
+    cases = pd.DataFrame({"delta": [0.1, 1e-7, 0.3], "p": [0.05, 9e-8, 0.03], "bound": "mine"})
+    found, table = judge(ll.inequality("c", "s", cases, "p", "<=", "delta", by="delta"), 1e-6, 1)
+    assert table["delta"].tolist() == [1e-7, 0.1, 0.3]
+    assert found.finding == (
+        r"Tightest at $\delta = 10^{-7}$: the value is $9 \times 10^{-8}$, "
+        r"against a bound of $10^{-7}$ (a ratio of $0.9$)."
+    )
+    found, table = judge(ll.inequality("c", "s", cases, "p", "<=", 0.04), 1e-6, 1)
+    assert found.finding.startswith(r"Counterexample at $\delta = 0.1$, bound = mine:")
+    assert table.columns.is_unique
+
+
+def test_a_counterexample_has_the_digits_to_show_it():
+    assert "$1.00000002$, against a bound of $1$" in outcome(claim([1 + 2e-8], "<=", [1.0])).finding
+
+
+def test_the_authors_words_stay_text():
+    words = r"*a* _b_ `c` <i>d</i> [e](f) $g$ &amp; \h ~~i~~"
+    cases = pd.DataFrame({words: [words], "a": [1.0]})
+    tolerance = ll.Tolerance(relative=1e-6, reason=words)
+    found = outcome(ll.inequality("c", "s", cases, "a", "<=", 2, tolerance=tolerance))
+    for sentence, times in ((found.finding, 2), (found.method, 1)):
+        (shown,) = MarkdownIt().enable("strikethrough").parseInline(sentence)[0].children
+        assert shown.content.count(words) == times
+        assert r"\$g\$" in sentence
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"measured": "eror"}, "did you mean 'error'"),
+        ({"measured": "law"}, "holds text"),
+        ({"measured": pd.Series([1.0])}, "not a Series"),
+        ({"bound": "error"}, "compared with itself"),
+        ({"relation": "=<"}, "relation must be one of"),
+        ({"cases": {"error": [1]}}, "must be a DataFrame"),
+        ({"by": ["laws"]}, "did you mean 'law'"),
+        ({"name": "My claim"}, "lower-case"),
+        ({"statement": " "}, "needs a statement"),
+        ({"expected": "inconclusive"}, "expected must be"),
+        ({"evidence": "symbolic"}, "evidence must be"),
+        ({"vacuous": math.nan}, "must be a number"),
+        ({"tolerance": 1e-3}, "ll.Tolerance"),
+        ({"tolerance": margin(relative=1)}, "passes any"),
+        ({"evidence": "exact", "tolerance": margin(relative=1e-6)}, "only rounding"),
+        ({"evidence": "exact", "tolerance": margin(absolute=1e-15)}, "only rounding"),
+    ],
+)
+def test_a_wrong_argument_is_refused_where_it_is_written(change, message):
+    cases = pd.DataFrame({"law": ["t"], "error": [1.0]})
+    good = {"name": "c", "statement": "s", "measured": "error", "relation": "<=", "bound": 2}
+    with pytest.raises(InputError, match=message):
+        ll.inequality(**good | {"cases": cases} | change)
+
+
+@pytest.mark.parametrize(
+    "fields", [{"reason": ""}, {"relative": -1}, {"absolute": math.inf}, {"absolute": math.nan}]
+)
+def test_a_tolerance_is_finite_and_has_a_reason(fields):
+    with pytest.raises(InputError):
+        ll.Tolerance(**{"reason": "why"} | fields)
+
+
+def test_deterministic_claims_load_neither_scipy_nor_sympy():
+    code = """
+import sys, pandas as pd, lemmalab as ll
+from lemmalab.claims.judge import judge
+ll.identity, ll.probability, ll.expectation, ll.quantile_rate, ll.search
+judge(ll.inequality("c", "s", pd.DataFrame({"a": [1.0]}), "a", "<=", 2), 1e-6, 1)
+sys.exit(bool({"scipy", "sympy"} & set(sys.modules)))
+"""
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

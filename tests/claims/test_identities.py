@@ -1,0 +1,111 @@
+import pytest
+import sympy as sp
+from claims.judging import outcome
+
+import lemmalab as ll
+from lemmalab.errors import InputError
+
+x, y = sp.symbols("x y", real=True)
+p, q = sp.symbols("p q", positive=True)
+n, k = sp.symbols("n k", integer=True, positive=True)
+z = sp.Symbol("z")
+f = sp.Function("f")
+A, B = sp.MatrixSymbol("A", 2, 2), sp.MatrixSymbol("B", 2, 2)
+v = sp.IndexedBase("v")
+
+
+def judged(lhs, rhs):
+    return outcome(ll.identity("c", "s", lhs, rhs))
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs"),
+    [
+        ((x + y) ** 2, x**2 + 2 * x * y + y**2),
+        (sp.sin(x) ** 2 + sp.cos(x) ** 2, 1),
+        (sp.tanh(x / 2), 2 / (1 + sp.exp(-x)) - 1),
+        ((x**2 - 1) / (x - 1), x + 1),
+        (sp.log(p * q), sp.log(p) + sp.log(q)),
+        (sp.sin(sp.pi * n), 0),
+        (sp.Sum(k, (k, 1, n)), n * (n + 1) / 2),
+        (sp.Integral(sp.exp(-p * x), (x, 0, sp.oo)), 1 / p),
+        (sp.Derivative(f(x) ** 2, x), 2 * f(x) * f(x).diff(x)),
+        ((A * B).T, B.T * A.T),
+        ([x, y], sp.Matrix([x, y])),
+    ],
+)
+def test_true_identities_hold(lhs, rhs):
+    assert judged(lhs, rhs).verdict == "holds"
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs"),
+    [
+        ((x + y) ** 2, x**2 + y**2),
+        (sp.sqrt(x**2), x),
+        (sp.conjugate(z), z),
+        (sp.sin(sp.pi * x), 0),
+        (sp.sin(x) ** 2 + sp.cos(x) ** 2 - 1, x),
+        (x + sp.Rational(1, 10**40), x),
+        (sp.Sum(k, (k, 1, n)), n**2 / 2),
+        (v[0] * v[1], v[0] ** 2),
+        (A * B, B * A),
+        (sp.pi, sp.Rational(355, 113)),
+    ],
+)
+def test_false_identities_are_refuted(lhs, rhs):
+    assert judged(lhs, rhs).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs"),
+    [
+        (sp.atan(p) + sp.atan(1 / p), sp.pi / 2),  # false for negative p
+        (10**60 * sp.atan(p) + 10**60 * sp.atan(1 / p), 10**60 * sp.pi / 2),
+        (sp.floor(n / 2) + sp.ceiling(n / 2), n),  # false between the integers
+        (sp.KroneckerDelta(n, k) * v[n], sp.KroneckerDelta(n, k) * v[k]),
+    ],
+)
+def test_neither_rounding_nor_a_point_outside_the_assumptions_refutes(lhs, rhs):
+    assert judged(lhs, rhs).verdict != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs"),
+    [
+        (f(x), f(y)),
+        (sp.exp(sp.pi * sp.sqrt(163)), 640320**3 + 744),  # false in the 31st digit
+        (sp.nan, sp.nan),
+        (sp.nan, 0),
+        (sp.oo, sp.oo),
+        (sp.oo + x, 1),
+        (1 / (x - x), 1),
+        (sp.Sum(1 / k, (k, 1, sp.oo)), 1),
+        (sp.zeros(0, 0), sp.zeros(0, 0)),
+        ([1, sp.nan], [2, 0]),
+    ],
+)
+def test_the_undecided_and_the_undefined_are_inconclusive(lhs, rhs):
+    assert judged(lhs, rhs).verdict == "inconclusive"
+
+
+def test_the_finding_gives_the_entry_and_the_point():
+    assert judged([p, p**2], [p, 2 * p**2]).finding == (
+        "Counterexample in entry (2, 1) at $p = 1/2$: "
+        "the left side is $0.25$ and the right side is $0.5$."
+    )
+
+
+@pytest.mark.parametrize(
+    ("lhs", "message"),
+    [
+        (0.1 * x, "Rational"),
+        ("x", "SymPy expression"),
+        (x > 0, "SymPy expression"),
+        (A, "different shapes"),
+        (sp.MatrixSymbol("M", n, n), "fixed size"),
+    ],
+)
+def test_a_wrong_side_is_refused(lhs, message):
+    with pytest.raises(InputError, match=message):
+        ll.identity("c", "s", lhs, x)

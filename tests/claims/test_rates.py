@@ -1,0 +1,102 @@
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from claims.judging import margin, outcome
+
+import lemmalab as ll
+from lemmalab.errors import InputError
+
+WIDTH = margin(absolute=0.1)
+EDGES = np.geomspace(1e-4, 10, 200)
+
+
+def fitted(x, y, exponent=-1, extra=None, **options):
+    cases = pd.DataFrame({"n": x, "error": y} | (extra or {}))
+    return outcome(
+        ll.rate("c", "s", cases, "n", "error", exponent=exponent, margin=WIDTH, **options)
+    )
+
+
+def histograms(trials=4000, edges=EDGES, sizes=(10, 100, 1000)):
+    rng = np.random.default_rng(0)
+    draws = {n: abs(rng.standard_cauchy(trials)) / math.sqrt(n) for n in sizes}
+    return pd.concat([ll.histogram(values, edges, n=n) for n, values in draws.items()])
+
+
+def sampled(table, exponent=-0.5):
+    return outcome(ll.quantile_rate("c", "s", table, "n", exponent=exponent, margin=WIDTH))
+
+
+def test_the_slope_is_numpys_and_rivals_are_refuted():
+    n = np.array([10, 30, 200, 1000])
+    error = 1 / n + 1 / n**2
+    found = fitted(n, error)
+    assert found.tightest[0].measured == pytest.approx(np.polyfit(np.log(n), np.log(error), 1)[0])
+    assert found.verdict == "holds"
+    assert fitted(n, error, -0.5).verdict == "refuted"
+    assert fitted(n, error, -0.5, relation="<=").verdict == "holds"
+
+
+def test_each_group_has_its_own_fit():
+    arguments = [1, 2, 4] * 2, [4, 2, 1, 16, 4, 1], -1, {"method": list("aaabbb")}
+    found = fitted(*arguments, by="method")
+    assert (found.verdict, found.tightest[0].keys) == ("refuted", {"method": "b"})
+    assert "by=" in fitted(*arguments).finding
+
+
+@pytest.mark.parametrize("exponent", [-1, 5])
+@pytest.mark.parametrize(
+    ("x", "y"),
+    [
+        ([], []),
+        ([1, 2], [2, 1]),
+        ([0, 2, 4], [4, 2, 1]),
+        ([1, 2, math.nan], [4, 2, 1]),
+        ([1, 2, 4], [4, 2, 0]),
+        ([1, 2, 4], [4, 2, math.nan]),
+        ([1, 2, 4], [math.inf, 2, 1]),
+    ],
+)
+def test_what_cannot_be_fitted_has_no_verdict(x, y, exponent):
+    assert fitted(x, y, exponent).verdict == "inconclusive"
+
+
+def test_a_sampled_rate_on_a_law_with_no_mean():
+    table = histograms()
+    assert [sampled(table, e).verdict for e in (-1, -0.5, -0.25)] == ["refuted", "holds", "refuted"]
+
+
+def test_an_undecided_rate_says_what_it_needs():
+    assert "would decide it" in sampled(histograms(trials=200)).finding
+    assert "finer bins" in sampled(histograms(edges=[1e-3, 0.05, 1])).finding
+    assert "finer bins" in sampled(histograms(edges=[1e-9, 1e-8])).finding
+
+
+@pytest.mark.parametrize("exponent", [-0.5, 3])
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda table: table[:0],
+        lambda table: table.assign(count=0),
+        lambda table: table.assign(count=-table["count"]),
+        lambda table: table.assign(count=table["count"] + 0.5),
+        lambda table: table.assign(n=table["n"] - 10),
+        lambda table: table[table["n"] > 10],
+        lambda table: table[table["low"] > 0],
+        lambda table: pd.concat([table, table]),
+        lambda table: pd.concat([table, ll.histogram([math.nan], EDGES, n=10).tail(1)]),
+    ],
+)
+def test_a_spoilt_histogram_has_no_verdict(spoil, exponent):
+    assert sampled(spoil(histograms()), exponent).verdict == "inconclusive"
+
+
+def test_wrong_arguments_are_refused():
+    with pytest.raises(InputError, match="finite"):
+        fitted([1], [1], math.inf)
+    with pytest.raises(InputError, match="no column 'm'"):
+        ll.quantile_rate("c", "s", histograms(9), "m", exponent=1, margin=WIDTH)
+    with pytest.raises(InputError, match="margin above 0"):
+        ll.quantile_rate("c", "s", histograms(9), "n", exponent=1, margin=margin())

@@ -1,0 +1,145 @@
+import math
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+from claims.judging import outcome
+
+import lemmalab as ll
+from lemmalab.errors import InputError
+
+SUITE = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "inequalities.py"))
+UNIT = ll.reals(0, 1)
+
+
+def fails(lhs, rhs):
+    return lhs - rhs > 1e-9 * max(abs(lhs), abs(rhs))
+
+
+def verdict(table):
+    return outcome(ll.inequality("c", "s", table, "lhs", "<=", "rhs")).verdict
+
+
+def recorded(sides):
+    calls = []
+
+    def wrapper(**point):
+        calls.append(point)
+        return sides(**point)
+
+    return wrapper, calls
+
+
+@pytest.mark.parametrize("case", SUITE["FALSE"] + SUITE["TRUE"], ids=lambda case: case.name)
+def test_the_suite(case):
+    sides, calls = recorded(case.sides)
+    table = ll.search(sides, **case.domain)
+    assert len(calls) <= 20_000  # a second, where a call takes 50 µs
+    for name, axis in case.domain.items():
+        values = [point[name] for point in calls]
+        assert {type(value) for value in values} == {int if axis.whole else float}
+        inside = axis.low <= min(values) and max(values) <= axis.high
+        assert inside and (axis.whole or not {axis.low, axis.high} & set(values))
+    worst = table.to_dict("records")[0]
+    found = worst.pop("lhs"), worst.pop("rhs")
+    assert found == case.sides(**worst)
+    if case.witness:
+        assert fails(*case.sides(**case.witness))
+    assert fails(*found) == bool(case.witness)
+    assert verdict(table) == ("refuted" if case.witness else "holds")
+
+
+def test_the_table_is_small_worst_first_and_repeatable():
+    def sides(x, n):
+        return x**n, 0.9
+
+    table = ll.search(sides, x=UNIT, n=ll.integers(1, 9))
+    assert list(table.columns) == ["x", "n", "lhs", "rhs"] and 1 < len(table) <= 20
+    relative = (table["lhs"] - table["rhs"]) / table[["lhs", "rhs"]].max(axis=1)
+    assert relative.diff().max() <= 1e-9
+    assert table.equals(ll.search(sides, x=UNIT, n=ll.integers(1, 9)))
+    assert not table.equals(ll.search(sides, seed=1, x=UNIT, n=ll.integers(1, 9)))
+
+
+def test_the_last_bit_does_not_move_the_points_on_a_tie():
+    def tie(salt):
+        return ll.search(
+            lambda x, y: (x + y, (x + y) * (1 + hash((x, salt)) % 3 * 2**-52)), **square
+        )
+
+    square = {"x": UNIT, "y": UNIT}
+    assert tie(1)[["x", "y"]].equals(tie(2)[["x", "y"]])
+
+
+@pytest.mark.parametrize("budget", [100, 1000])
+@pytest.mark.parametrize("size", [1, 5, 9])
+def test_the_budget_limits_the_calls(budget, size):
+    sides, calls = recorded(lambda **point: (sum(point.values()), 10))
+    assert (
+        verdict(ll.search(sides, budget=budget, **dict.fromkeys("abcdefghi"[:size], UNIT)))
+        == "holds"
+    )
+    assert len(calls) <= budget
+
+
+def test_few_integers_are_all_tried():
+    table = ll.search(
+        lambda n, k: (n == 37 and k == -11, 0.5), n=ll.integers(1, 80), k=ll.integers(-40, 40)
+    )
+    assert table.iloc[0].tolist() == [37, -11, 1, 0.5]
+    assert len(ll.search(lambda n: (n, 5), n=ll.integers(3, 3))) == 1
+
+
+@pytest.mark.parametrize("ends", [(0, 1e-200), (1, 1 + 1e-12), (-1e200, 1e200), (1e15, 1e15 + 9)])
+def test_odd_ranges(ends):
+    middle = sum(ends) / 2
+    table = ll.search(lambda x: (1 + (x > middle), 1.5), budget=500, x=ll.reals(*ends))
+    assert verdict(table) == "refuted" and middle < table["x"][0] < ends[1]
+
+
+@pytest.mark.parametrize(
+    ("failure", "message"),
+    [
+        (lambda: (math.nan, 1), "NaN"),
+        (lambda: (1 / 0, 1), "ZeroDivisionError"),
+        (lambda: 1.0, "two real numbers"),
+        (lambda: (1j, 1), "two real numbers"),
+        (lambda: ("1", "2"), "two real numbers"),
+    ],
+)
+def test_a_failure_is_reported_with_its_point(failure, message):
+    with pytest.raises(InputError, match=message) as caught:
+        ll.search(lambda x: failure() if x < 1e-9 else (x, 1), x=UNIT)
+    assert 0 < float(re.search(r"x=([^,]+),", str(caught.value))[1]) < 1e-9
+
+
+def test_an_infinity_matters_only_on_the_wrong_side():
+    assert verdict(ll.search(lambda x: (x, math.inf if x < 0.5 else 1), x=UNIT)) == "holds"
+    assert verdict(ll.search(lambda x: (x, math.inf), x=UNIT)) == "inconclusive"
+    table = ll.search(lambda x: (math.inf if x < 0.1 else x, 1), x=UNIT)
+    assert verdict(table) == "inconclusive" and table["x"][0] < 0.1
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: ll.reals(1, 1),
+        lambda: ll.reals(0, math.inf),
+        lambda: ll.reals(math.nan, 1),
+        lambda: ll.reals("0", 1),
+        lambda: ll.integers(2, 1),
+        lambda: ll.integers(0.5, 3),
+        lambda: ll.integers(0, 10**20),
+        lambda: ll.search(3, x=UNIT),
+        lambda: ll.search(lambda: (0, 1)),
+        lambda: ll.search(lambda x: (0, 1), x=(0, 1)),
+        lambda: ll.search(lambda x: (0, 1), y=UNIT),
+        lambda: ll.search(lambda lhs: (0, 1), lhs=UNIT),
+        lambda: ll.search(lambda seed: (0, 1), seed=UNIT),
+        lambda: ll.search(lambda x: (0, 1), budget=0, x=UNIT),
+    ],
+)
+def test_wrong_arguments_are_refused(call):
+    with pytest.raises(InputError):
+        call()
