@@ -88,13 +88,10 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     yield ll.equality(
         "norms", f"{law} along the flow.", exam, "first_layer", "second_layer", **of_exam
     )
+    conserved = r"$U_t U_t^\T - V_t V_t^\T$ stays at distance $0$ from its first value."
+    yield ll.equality("matrix", f"From the exam's start, {conserved}", exam, "drift", 0, **of_exam)
     yield ll.equality(
-        "matrix",
-        r"From Gaussian starts, $U_t U_t^\T - V_t V_t^\T$ stays at distance $0$ from its start.",
-        random,
-        "drift",
-        0,
-        **of_random,
+        "matrix_any_start", f"From Gaussian starts, {conserved}", random, "drift", 0, **of_random
     )
     yield ll.equality(
         "descent",

@@ -16,6 +16,7 @@ from lemmalab.numerics.flows import Array, Regression
 RATE = 4.0
 # Times are in units of 1/λ. At the end the bound on ‖w - w̄‖ is exp(-24) of its first value.
 CLOCK = (*(k / 10 for k in range(21)), 12.0)
+NEAR = 1e-8  # above that bound plus the ODE solver's errors
 
 
 def bound(clock: float, rate: float = RATE) -> float:
@@ -124,22 +125,23 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         evidence="exact",
         expected="refuted",
     )
-    yield ll.equality(
+    near = r"At $t = 12 / \lambda$, the predictor is within $10^{-8}$ of"
+    yield ll.inequality(
         "minimum_norm",
-        r"At $t = 12 / \lambda$, the predictor is at distance $0$ from $\Sigma^+ \Sigma w^*$.",
+        rf"{near} $\Sigma^+ \Sigma w^*$.",
         ends,
         "to_minimum_norm",
-        0,
-        tolerance=solver_error(),
+        "<=",
+        NEAR,
         by=by,
     )
-    yield ll.equality(
+    yield ll.inequality(
         "finds_target",
-        r"At $t = 12 / \lambda$, the predictor is at distance $0$ from $w^*$.",
+        f"{near} $w^*$.",
         ends,
         "to_target",
-        0,
-        tolerance=solver_error(),
+        "<=",
+        NEAR,
         expected="refuted",
         by=by,
     )

@@ -73,7 +73,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     )
     yield ll.equality(
         "least_squares",
-        "They agree with a least-squares solver.",
+        "The two formulas agree with a least-squares solver.",
         coefficients,
         "formula",
         "lstsq",
@@ -82,7 +82,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     )
     yield ll.inequality(
         "uncentred",
-        "The source's first formulas give the least sum of squares.",
+        "The source's short formulas give the least sum of squares.",
         squares,
         "uncentred",
         "<=",
@@ -94,7 +94,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     x = np.append(x[:-1], -x[:-1].sum())
     yield ll.identity(
         "centred",
-        r"For $n = 3$ and $\bar X = 0$, they are the least-squares line.",
+        r"For $n = 3$ and $\bar X = 0$, the short formulas give the least-squares line.",
         sympy.Matrix(uncentred_line(x, y)),
         sympy.Matrix(line(x, y)),
     )

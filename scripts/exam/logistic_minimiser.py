@@ -11,8 +11,8 @@ from scipy.special import expit
 import lemmalab as ll
 from lemmalab.numerics.certificates import separation
 
-# Each data set lists the points yᵢxᵢ. A zero point or a zero coordinate changes no gradient, so
-# "1 and 0" behaves as the counterexample on the line does.
+# Each data set lists the points yᵢxᵢ. A zero point or a zero coordinate changes no step of the
+# descent, so "1 and 0" behaves as the counterexample on the line does.
 NAMED = {
     "separable": [[1, 0], [2, 1], [1, 1], [1, -2]],
     "quasi-separable": [[1, 0], [2, 1], [0, 1], [0, -2]],

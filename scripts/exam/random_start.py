@@ -13,7 +13,7 @@ from lemmalab.numerics import flows
 
 D = 2
 WIDTHS = (16, 64, 256, 1024)
-DELTA = 0.2  # the true chances are then about 0.01, so that a simulation sees some hits
+DELTA = 0.2  # large enough for a simulation to see some hits, at least on the diagonal
 
 
 class Params(ll.Params):

@@ -87,7 +87,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     )
     yield ll.equality(
         "sharp",
-        r"Both constants are sharp: some pair allows no larger $\alpha$.",
+        r"Both constants are sharp: the tightest pair found allows almost no larger $\alpha$.",
         tables["best"],
         "least_found",
         "alpha",

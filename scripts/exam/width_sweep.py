@@ -24,6 +24,10 @@ class Params(ll.Params):
     time: float = ll.Field(default=0.5, gt=0, le=100)
 
 
+def compute(params: Params) -> ll.Tables:
+    return {"horizon": pd.DataFrame({"time": [params.time]})}
+
+
 def sample(params: Params, rng: np.random.Generator) -> ll.Tallies:
     edges, distances, unseen = np.geomspace(1e-6, 10, 141), [], []
     for data in DATA:

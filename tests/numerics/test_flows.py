@@ -125,3 +125,8 @@ def test_bartlett_draws_have_wishart_variances_at_a_huge_width():
 def test_an_orthonormal_start_needs_room():
     with pytest.raises(ValueError, match="width of at least 4"):
         flows.orthonormal_start(3, 3)
+
+
+def test_at_time_zero_alone_the_flow_is_its_start():
+    problem, start = flows.Regression(np.eye(2), np.ones(2)), np.arange(12.0).reshape(4, 3)
+    np.testing.assert_array_equal(flows.full_flow(problem, start, [0.0]), [start])

@@ -160,6 +160,8 @@ def _integrate(
 ) -> Array:
     """A whole batch is one system, so that Python's cost of a step is paid once."""
     grid = np.asarray(times, dtype=np.float64)
+    if grid.tolist() == [0]:  # over an empty span, solve_ivp returns no state at all
+        return start[None].astype(np.float64)
     solution = solve_ivp(
         lambda _, state: field(state.reshape(start.shape)).ravel(),
         (0.0, grid[-1]),
