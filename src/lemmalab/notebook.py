@@ -47,16 +47,12 @@ class Result:
 
     def figure(self, name: str = "") -> "Figure":
         """Draw `plot`, or `plot_NAME`, as the script now stands."""
-        from lemmalab.experiment.figures import draw, styled
+        from lemmalab.experiment.figures import draw
 
         own = self.script.parents[2] / layout.TEMPLATES / layout.STYLE
-        with (
-            _imported(self.script) as script,
-            styled(own if own.exists() else TEMPLATES / own.name),
-        ):
-            figure = draw(script, f"plot_{name}" if name else "plot", self.tables)
-            figure.draw_without_rendering()  # makes the ticks while the style is in force
-        return figure
+        style = own if own.exists() else TEMPLATES / own.name
+        with _imported(self.script) as script:
+            return draw(script, f"plot_{name}" if name else "plot", self.tables, str(style))
 
 
 def run(

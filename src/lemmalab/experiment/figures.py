@@ -1,11 +1,11 @@
 """Call a script's plots, in the course's style."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import AbstractContextManager
 from types import ModuleType
+from typing import Any
 
 import matplotlib.style
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 
 from lemmalab.errors import InputError
@@ -13,16 +13,29 @@ from lemmalab.experiment.calls import call_with, repeatable
 from lemmalab.experiment.tables import NamedTables
 
 
-@contextmanager
-def styled(style: str | Path) -> Iterator[None]:
+class _StyledFigure(Figure):
+    """Colours and ticks are looked up when a figure is saved, so it keeps its style till then."""
+
+    style: str
+
+    def savefig(self, *args: Any, **kwargs: Any) -> None:
+        with _styled(self.style):
+            super().savefig(*args, **kwargs)
+
+    def draw(self, renderer: RendererBase) -> None:
+        with _styled(self.style):
+            super().draw(renderer)
+
+
+def _styled(style: str) -> AbstractContextManager[None]:
     """This style alone, whatever the user's matplotlibrc says, with ids that repeat."""
-    with matplotlib.style.context(["default", str(style), {"svg.hashsalt": "lemmalab"}]):
-        yield
+    return matplotlib.style.context(["default", style, {"svg.hashsalt": "lemmalab"}])
 
 
-def draw(script: ModuleType, plot: str, tables: NamedTables) -> Figure:
-    figure = Figure()
-    with repeatable(0):
+def draw(script: ModuleType, plot: str, tables: NamedTables, style: str) -> Figure:
+    with _styled(style), repeatable(0):
+        figure = _StyledFigure()
+        figure.style = style
         call_with(getattr(script, plot), tables, figure)
     if not figure.axes:
         raise InputError(

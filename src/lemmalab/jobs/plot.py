@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import Any
 
 from lemmalab.experiment.calls import together
-from lemmalab.experiment.figures import draw, styled
+from lemmalab.experiment.figures import draw
 from lemmalab.store.frames import read_tables
 
 _NO_DATE: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
@@ -23,7 +23,6 @@ def plot(
     """`figures` gives the function that draws each."""
     frames = together(map(read_tables, tables))
     for name, function in figures.items():
-        with styled(style):
-            figure = draw(script, function, frames)
-            for kind in kinds:
-                figure.savefig(folder / f"{name}.{kind}", metadata=_NO_DATE[kind])
+        figure = draw(script, function, frames, style)
+        for kind in kinds:
+            figure.savefig(folder / f"{name}.{kind}", metadata=_NO_DATE[kind])

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 # These start no threads when imported, so it is safe to fork afterwards.
 _LIBRARIES = frozenset(
     """numpy pandas scipy matplotlib sympy mpmath numba pydantic lemmalab
-    jinja2 markdown_it mdit_py_plugins pygments pylatexenc fontTools""".split()  # noqa: SIM905
+    jinja2 markdown_it pygments pylatexenc""".split()  # noqa: SIM905
 )
 
 
