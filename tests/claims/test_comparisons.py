@@ -86,6 +86,21 @@ def test_one_number_that_is_not_finite_voids_any_verdict(garbage, relation, othe
     assert verdict([other, 1.0], relation, [1.0, garbage]) == "inconclusive"
 
 
+@pytest.mark.parametrize("dtype", ["Int64", "Float64", "boolean", "category", "object"])
+def test_pandas_own_types_and_their_missing_values(dtype):
+    cases = pd.DataFrame({"a": pd.Series([1, 0, None], dtype=dtype), "shape": [(1, 2), None, "x"]})
+    cases = cases.assign(key=cases["a"]).set_index("shape")
+    assert outcome(ll.inequality("c", "s", cases[:2], "a", "<=", 1)).verdict == "holds"
+    assert outcome(ll.inequality("c", "s", cases, "a", "<=", 1)).verdict == "inconclusive"
+
+
+def test_a_later_edit_to_the_table_changes_no_claim():
+    cases = pd.DataFrame({"hits": [0.0], "trials": 1000.0})
+    made = ll.probability("c", "s", cases, "<=", 0.5)
+    cases.loc[0, "hits"] = 1000.0
+    assert outcome(made).verdict == "holds"
+
+
 def test_no_cases():
     cases = pd.DataFrame(columns=["a", "b", "n"])
     found = outcome(ll.inequality("c", "s", cases, "a", "<=", "b", by=["n"]))

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from lemmalab.claims.tolerance import Tolerance
 from lemmalab.errors import InputError, suggest
-from lemmalab.experiment.tables import tidy
 
 Side = str | float | Fraction
 Columns = str | Sequence[str] | None
@@ -37,10 +36,13 @@ def allowance(argument: str, value: object) -> Tolerance:
 
 
 def table(cases: object) -> pd.DataFrame:
-    """A copy with plain columns, so that later edits to the author's table change no claim."""
+    """A copy, so that later edits to the author's table change no claim."""
     if not isinstance(cases, pd.DataFrame):
         raise InputError(f"the cases must be a DataFrame, not {type(cases).__name__}")
-    return tidy(cases, "cases")
+    cases = cases.reset_index(drop=not any(cases.index.names)).rename(columns=str)
+    if not cases.columns.is_unique:
+        raise InputError("the columns of the cases need distinct names")
+    return cases
 
 
 def column(cases: pd.DataFrame, name: object) -> pd.Series:
@@ -56,12 +58,7 @@ def column(cases: pd.DataFrame, name: object) -> pd.Series:
 def side(cases: pd.DataFrame, given: object) -> NDArray[Any]:
     """A side's value in each case: floats, or else Python's exact integers and fractions."""
     if isinstance(given, str):
-        values = column(cases, given)
-        if isinstance(values.dtype, pd.StringDtype):
-            raise InputError(f"column '{given}' holds text, where numbers are needed")
-        if values.dtype.kind == "b":
-            values = values.astype(int)
-        return values.to_numpy(dtype=float if values.dtype.kind == "f" else object)
+        return _numbers(column(cases, given))
     if isinstance(given, Integral | np.bool_):
         return np.full(len(cases), int(given), dtype=object)
     if isinstance(given, Rational):
@@ -73,6 +70,16 @@ def side(cases: pd.DataFrame, given: object) -> NDArray[Any]:
         f"a side is a column's name or a number, not a {type(given).__name__}: "
         "add it to the table with cases.assign(name=...)"
     )
+
+
+def _numbers(cells: pd.Series) -> NDArray[Any]:
+    if cells.dtype.kind != "f":
+        plain = [cell.item() if isinstance(cell, np.generic) else cell for cell in cells.tolist()]
+        if all(isinstance(cell, int | Fraction) for cell in plain):
+            return np.array([cell + 0 for cell in plain], dtype=object)  # True counts as 1
+        if not all(isinstance(cell, Real) for cell in cells.dropna().tolist()):
+            raise InputError(f"column '{cells.name}' holds text or other things, not real numbers")
+    return cells.to_numpy(dtype=float, na_value=np.nan, copy=True)
 
 
 def floats(cases: pd.DataFrame, given: object) -> NDArray[np.float64]:
@@ -94,4 +101,13 @@ def keys(cases: pd.DataFrame, by: Columns, used: Collection[object]) -> pd.DataF
     if by is None:
         by = [name for name in cases.columns if name not in used]
     names = by if isinstance(by, Collection) and not isinstance(by, str) else [by]
-    return pd.DataFrame({name: column(cases, name) for name in names}, index=cases.index)
+    return pd.DataFrame({name: _key(column(cases, name)) for name in names}, index=cases.index)
+
+
+def _key(cells: pd.Series) -> pd.Series:
+    """Numbers stay numbers, and anything else is shown as text."""
+    native = isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "biuf"
+    if native or all(isinstance(cell, int | Fraction) for cell in cells):
+        return cells
+    cells = cells.astype(object).infer_objects()
+    return cells if cells.dtype.kind in "biuf" else cells.map(str)

@@ -1,6 +1,6 @@
 """Histograms with fixed bins, which fold across batches, and the quantiles that they bound."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -82,11 +82,13 @@ class Bins:
         return float(estimate), float(low), float(high)
 
 
-def groups(table: pd.DataFrame, by: Sequence[str]) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
-    """The rows that share each combination of keys, in order of appearance."""
-    if by:
-        for values, rows in table.groupby(list(by), sort=False, dropna=False):
-            yield dict(zip(by, values, strict=True)), rows
+def groups(
+    table: pd.DataFrame, keys: pd.DataFrame
+) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
+    """The rows of `table` that share each row of `keys`, in order of appearance."""
+    if by := list(keys.columns):
+        for values, rows in keys.groupby(by, sort=False, dropna=False):
+            yield dict(zip(by, values, strict=True)), table.loc[rows.index]
     elif len(table):
         yield {}, table
 
@@ -115,7 +117,7 @@ def quantiles(
         raise InputError(f"error_rate must lie between 0 and 1, not {error_rate!r}")
     for name in COLUMNS:
         arguments.column(table, name)
-    by = [name for name in table.columns if name not in COLUMNS]
+    by = arguments.keys(table, None, COLUMNS)
     histograms = [(keys, Bins.of(rows)) for keys, rows in groups(table, by)]
     risk = limits.shared_risk(error_rate, len(histograms) * len(chances))
     found = [
@@ -123,4 +125,4 @@ def quantiles(
         for keys, bins in histograms
         for level in chances
     ]
-    return pd.DataFrame(found, columns=[*by, "level", "estimate", "low", "high"])
+    return pd.DataFrame(found, columns=[*by.columns, "level", "estimate", "low", "high"])

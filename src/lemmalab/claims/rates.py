@@ -36,7 +36,7 @@ def rate(
     """
     cases = arguments.table(cases)
     arguments.floats(cases, x), arguments.floats(cases, y)
-    names = list(arguments.keys(cases, () if by is None else by, ()).columns)
+    names = arguments.keys(cases, () if by is None else by, ())
     series = list(groups(cases, names))
     target = _target(relation, exponent, margin, len(series))
     slopes, faults = np.full(len(series), np.nan), np.full(len(series), "", dtype=object)
@@ -57,7 +57,7 @@ def rate(
         return lead("Furthest", place, sides)
 
     weighing = Weighing(
-        keys=pd.DataFrame([keys for keys, _ in series], columns=names),
+        keys=pd.DataFrame([keys for keys, _ in series], columns=names.columns),
         values=pd.DataFrame({"measured": slopes, "bound": target.bound}),
         status=target.status(slopes, slopes),
         faults=faults,
@@ -90,10 +90,12 @@ def quantile_rate(
     level = checked_level(level)
     for column in (x, *COLUMNS):
         arguments.floats(table, column)
-    names = list(arguments.keys(table, by, (x, *COLUMNS)).columns)
+    names = arguments.keys(table, by, (x, *COLUMNS))
     series = list(groups(table, names))
     target = _target(relation, exponent, margin, len(series))
-    points = [{key[x]: Bins.of(part) for key, part in groups(rows, [x])} for _, rows in series]
+    points = [
+        {key[x]: Bins.of(part) for key, part in groups(rows, rows[[x]])} for _, rows in series
+    ]
     faults = np.array([_histograms_fault(bins, x) for bins in points], dtype=object)
     trials = np.array([one.below[-1] for bins in points for one in bins.values()])
     method = (
@@ -112,7 +114,7 @@ def quantile_rate(
             return low, high, target.status(low, high)
 
         return weigh_intervals(
-            pd.DataFrame([keys for keys, _ in series], columns=names),
+            pd.DataFrame([keys for keys, _ in series], columns=names.columns),
             fits(1)[0],
             target,
             at,
