@@ -75,6 +75,7 @@ def quarters() -> pd.DataFrame:
     for a, b in product(counts, repeat=2):
         ratio = [(Fraction(i, 4), Fraction(j, i)) for i, j in zip(a, b, strict=True) if i > 0]
         mean, divergence = sum(p * r for p, r in ratio), kl(np.divide(a, 4), np.divide(b, 4))
+        finite = "finite" if divergence > 0 else "invalid"
         rows.append(
             {
                 "p": f"{a}/4",
@@ -82,7 +83,7 @@ def quarters() -> pd.DataFrame:
                 "mean": mean,
                 "variance": sum(p * (r - mean) ** 2 for p, r in ratio),
                 "predicted": "zero" if a == b else "finite" if all(r for _, r in ratio) else "inf",
-                "found": {0: "zero", math.inf: "inf"}.get(divergence, "finite"),
+                "found": {0: "zero", math.inf: "inf"}.get(divergence, finite),
             }
         )
     return pd.DataFrame(rows)
@@ -165,11 +166,11 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     yield ll.inequality("positive", r"$\KL(p \| q) > 0$ for $p \ne q$.", pairs, "kl", ">", 0, by=by)
     yield ll.equality(
         "zeros",
-        r"The divergence is 0 just when $p = q$, and infinite just when some $q_i = 0 < p_i$.",
+        r"For three-point laws in multiples of $1/4$, the computed divergence is 0 if $p = q$, "
+        r"infinite if some $q_i = 0 < p_i$, and otherwise positive and finite.",
         small.assign(wrong=small.found != small.predicted),
         "wrong",
         0,
-        evidence="exact",
         by=["p", "q"],
     )
     yield ll.inequality(

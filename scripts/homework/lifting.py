@@ -71,7 +71,9 @@ def compute(params: Params) -> ll.Tables:
     summary = {
         "in_the_plane": separation(affine).kind,
         "inner_point": int(np.argmax((weights > 0) & (y < 0))) + 1,
-        "triangle_residual": sum(abs(weights @ affine)) + abs(weights.sum() - 2),
+        "corners": ", ".join(str(i + 1) for i in np.flatnonzero((weights > 0) & (y > 0))),
+        # Each class's weights must sum to 1, so a negative one takes the total size past 2.
+        "triangle_residual": sum(abs(weights @ affine)) + abs(sum(abs(weights)) - 2),
         "max_margin": best.margin,
         "squared_margin_low": best.squared_low,
         "squared_margin_high": best.squared_high,
@@ -107,7 +109,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     summary, points = tables["summary"], tables["points"]
     yield ll.equality(
         "no_line",
-        "A negative point is a convex combination of three positive ones: the residual is 0.",
+        "A negative point is a convex combination of positive ones: the residual is 0.",
         summary,
         "triangle_residual",
         0,
@@ -146,10 +148,19 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     )
     yield ll.probability(
         "most_runs_separate",
-        "Most runs of SGD end with no errors.",
+        "With probability at least 0.8, a run of SGD ends with no errors.",
         where(tables["events"], event="no_errors"),
         ">=",
         0.8,
+    )
+    yield ll.equality(
+        "svm_optimal",
+        r"For $\lambda = 0.1$, the SVM's weights on the lifted data have a duality gap of 0.",
+        summary,
+        "svm_duality_gap",
+        0,
+        evidence="exact",
+        by=[],
     )
     yield ll.equality(
         "svm_separates",
@@ -187,5 +198,5 @@ def plot_triangle(tables: ll.Tables, figure: Figure) -> None:
     axes, used = draw_points(figure, points), points[points.triangle_weight > 0]
     corners, inner = where(used, y=1), where(used, y=-1)
     axes.fill(corners.u, corners.v, facecolor="0.92", edgecolor="0.4", linewidth=0.8)
-    axes.plot(inner.u, inner.v, "ko", markersize=9, fillstyle="none", label="inside the triangle")
+    axes.plot(inner.u, inner.v, "ko", markersize=9, fillstyle="none", label="the witness")
     axes.legend(loc="upper center", ncols=3, columnspacing=1, handletextpad=0.4)

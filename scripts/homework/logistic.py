@@ -56,6 +56,7 @@ def compute(params: Params) -> ll.Tables:
         # Along the certificate, the terms with a positive margin tend to 0.
         "infimum": math.log(2) * np.mean(certificate.margins == 0),
         "growth_per_decade": math.log(10) / gamma,
+        "predicted_loss": 1 / (ALPHA * gamma**2 * steps[-1]),
         "largest_squared_norm": (z**2).sum(axis=1).max(),
         "c": c,
         "transposed_max_margin": max_margin(signed_points(transposed=True)).margin,
@@ -92,7 +93,7 @@ def sample(params: Params, rng: np.random.Generator) -> ll.Tallies:
         "losses": ll.tally(late, sums=["count"]),
         "events": tally_events(
             grows=abs(growth * best.margin / math.log(10) - 1) <= 0.05,
-            turns=(angle[10**6] < angle[10**5]) & (angle[10**5] < 5) & (angle[10**4] > 5),
+            turns=np.all([angle[10 ** (j + 1)] < angle[10**j] for j in range(2, 6)], axis=0),
             settles=abs(growth) <= 1,
         ),
     }
@@ -147,7 +148,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     )
     yield ll.probability(
         "norm_growth",
-        r"In most runs, $\norm{\theta}$ gains $\log(10)/\gamma$, to within 5%, "
+        r"With probability at least 0.8, $\norm{\theta}$ gains $\log(10)/\gamma$, to within 5%, "
         r"from step $10^5$ to step $10^6$.",
         where(events, event="grows"),
         ">=",
@@ -155,15 +156,16 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     )
     yield ll.probability(
         "direction",
-        r"In most runs, the angle to $w$ passes 5 degrees between steps $10^4$ and $10^5$, "
-        r"and is smaller still at $10^6$.",
+        r"With probability at least 0.8, the angle to $w$ falls with each tenfold increase "
+        r"of $k$, from $10^2$ to $10^6$.",
         where(events, event="turns"),
         ">=",
         0.8,
     )
     yield ll.probability(
         "settles",
-        r"In half of the runs, $\norm{\theta}$ moves by at most 1 from step $10^5$ to step $10^6$.",
+        r"With probability at least $1/2$, $\norm{\theta}$ changes by at most 1 "
+        r"from step $10^5$ to step $10^6$.",
         where(events, event="settles"),
         ">=",
         0.5,

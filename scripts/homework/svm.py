@@ -156,7 +156,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     )
     yield ll.probability(
         "no_kink",
-        r"A run of $10^5$ steps meets a margin of exactly 1 with probability at most 0.15.",
+        r"With probability at most 0.15, a run of $10^5$ steps samples a margin of exactly 1.",
         tables["runs_on_kink"].rename(columns={"event": "step"}),
         "<=",
         0.15,

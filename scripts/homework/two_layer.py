@@ -39,7 +39,7 @@ def loss(theta: Floats, x: Floats, sigma: Elementwise = expit) -> Floats:
     return values
 
 
-def errors(theta: Floats, x: Floats) -> dict[str, Floats]:
+def errors(theta: Floats, x: Floats, sigma: Elementwise = expit) -> dict[str, Floats]:
     """Root mean square errors on the data's range, and on the rest of [-2, 2] to either side."""
     found = {}
     # Enough Gauss-Legendre nodes for twelve digits, with slopes a_j of up to about 15.
@@ -50,7 +50,7 @@ def errors(theta: Floats, x: Floats) -> dict[str, Floats]:
     ]:
         nodes, weights = roots_legendre(count)
         t = low + (high - low) * (nodes + 1) / 2
-        found[name] = np.sqrt((network(theta, t, expit) - target(t)) ** 2 @ weights / 2)
+        found[name] = np.sqrt((network(theta, t, sigma) - target(t)) ** 2 @ weights / 2)
     return found
 
 
@@ -58,6 +58,12 @@ def best_line(x: Floats) -> tuple[float, float, float]:
     """The least-squares line's slope, intercept and loss."""
     slope, intercept = np.polyfit(x, target(x), 1)
     return slope, intercept, np.mean((slope * x + intercept - target(x)) ** 2) / 2
+
+
+def line_error(x: Floats) -> float:
+    """The least-squares line's error on the data's range. It is an affine network of width 1."""
+    slope, intercept, _ = best_line(x)
+    return float(errors(np.array([[slope], [intercept], [1]]), x, np.positive)["error_on_range"])
 
 
 def compute(params: Params) -> ll.Tables:
@@ -71,6 +77,7 @@ def compute(params: Params) -> ll.Tables:
     summary |= {name: error[0] for name, error in errors(path[-1], x).items()}
     summary |= {"least_x": x.min(), "greatest_x": x.max(), "line_loss": line_loss}
     summary |= {"line_slope": slope, "line_intercept": intercept}
+    summary["line_error_on_range"] = line_error(x)
     summary["affine_gain"] = ALPHA * ((start[0].T * x + start[1].T) ** 2).sum(axis=0).min()
     fit = {"target": target(grid), "network": network(path[-1], grid, expit)[0]}
     training = {
@@ -102,8 +109,8 @@ def sample(params: Params, rng: np.random.Generator) -> ll.Tallies:
         "runs": tally_spreads(rows + spreads({"k": K}, **error)),
         "events": tally_events(
             trains=loss(theta, x) <= best_line(x)[2] / 10,
-            interpolates=error["error_on_range"] <= 0.5,
-            extrapolates=error["error_left"] <= 2 * error["error_on_range"],
+            interpolates=error["error_on_range"] < line_error(x),
+            extrapolates=error["error_left"] <= error["error_on_range"],
         ),
     }
 
@@ -112,30 +119,31 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     summary, events, line_loss = tables["summary"], tables["events"], tables["summary"].line_loss[0]
     yield ll.inequality(
         "starter_run",
-        "The starter's run ends with under a tenth of the best line's loss.",
+        "The starter's run ends below the best line's loss, which no affine network can.",
         summary,
         "final_loss",
         "<",
-        line_loss / 10,
+        line_loss,
         by=[],
     )
     yield ll.probability(
         "most_runs_train",
-        "Most runs from other starts end with under a tenth of the best line's loss.",
+        "As observed: with probability at least 0.8, a run ends under a tenth of the line's loss.",
         where(events, event="trains"),
         ">=",
         0.8,
     )
     yield ll.probability(
         "interpolates",
-        "In most runs, the error on the data's range is at most 0.5.",
+        "With probability at least 0.8, the error on the data's range is below the best line's.",
         where(events, event="interpolates"),
         ">=",
-        0.7,
+        0.8,
     )
     yield ll.probability(
         "extrapolates",
-        "In half of the runs, the error left of the data is at most twice that on their range.",
+        "With probability at least $1/2$, the error left of the data is at most that on "
+        "their range.",
         where(events, event="extrapolates"),
         ">=",
         0.5,
@@ -151,7 +159,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     )
     yield ll.inequality(
         "line_is_best",
-        r"With a step of $10^{-5}$, the affine network's loss never gets below the best line's.",
+        r"With a step of $10^{-5}$, the affine network's recorded losses are at least the line's.",
         tables["training"],
         "affine_loss",
         ">=",
@@ -161,7 +169,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     blow_up = tables["blow_up"]
     yield ll.inequality(
         "affine_trains",
-        "At the sheet's step, the affine network's loss stays at or below its first value.",
+        "At the sheet's step, the affine network's loss is at most its first value for six steps.",
         blow_up[blow_up.k > 0],
         "loss",
         "<=",

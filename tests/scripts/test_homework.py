@@ -126,22 +126,24 @@ def test_the_divergence_covers_each_family_and_is_never_negative():
     assert 0 < pairs.kl.min() < 1e-24
 
 
-def listing(name, **given):
-    """Run the last Python listing of a write-up, and return its variables."""
+def listings(name, **given):
+    """Run the Python listings of a write-up in order, and return their variables."""
     text = (BUNDLED / "report" / "homework" / name).read_text(encoding="utf-8")
     variables = {"np": np, "expit": expit} | given
-    exec(re.findall(r"```python\n(.*?)```", text, flags=re.DOTALL)[-1], variables)
+    for code in re.findall(r"```python\n(.*?)```", text, flags=re.DOTALL):
+        exec(code, variables)
     return variables
 
 
 def test_the_linear_listings_reach_what_the_kernels_reach(signed):
-    data = {"X": signed, "Y": np.ones(30), "N": 30, "p": 20}
-    theta = listing("1-logistic.md", **data)["theta"]
+    first = listings("1-logistic.md")
+    np.testing.assert_array_equal(first["Z"], signed)
+    theta = first["theta"]
     runs = result("logistic").tables["runs"].query("quantity == 'loss' and k == 100_000").iloc[0]
     # The runs differ from their mean by a few per cent.
     assert np.log1p(np.exp(-signed @ theta)).mean() == pytest.approx(runs.total / runs.trials, 0.1)
 
-    run = listing("2-svm.md", **data)
+    run = listings("2-svm.md", **first)
     value = np.maximum(0, 1 - signed @ run["theta"]).mean() + 0.1 * run["theta"] @ run["theta"]
     tables = result("svm").tables
     bound = tables["bounds"].query("iterate == 'average' and k == 100_000").bound.item()
@@ -149,8 +151,16 @@ def test_the_linear_listings_reach_what_the_kernels_reach(signed):
     assert run["kinks"] == 0
 
 
-def test_two_layer_matches_the_plain_loop_of_its_write_up(legacy):
-    run = listing("7-two-layer.md")
+def test_the_lifting_listings_give_the_data_and_the_weights_of_the_tables():
+    run, tables = listings("3-lifting.md"), result("lifting").tables
+    drawn = np.c_[run["u"], run["v"], run["Y"]]
+    np.testing.assert_allclose(tables["points"][["u", "v", "y"]], drawn, rtol=1e-11)
+    assert list(tables["weights"].sgd) == ten_digits(list(run["w"]))
+    assert run["errors"] == 0
+
+
+def test_two_layer_matches_the_plain_loop_of_its_write_up():
+    run = listings("7-two-layer.md")
     x, y, summary = run["X"], run["Y"], result("two_layer").tables["summary"].iloc[0]
 
     def error(t):
@@ -166,3 +176,9 @@ def test_two_layer_matches_the_plain_loop_of_its_write_up(legacy):
     assert summary.line_slope == ten_digits(xy / xx)
     assert summary.line_intercept == ten_digits(y.mean() - xy / xx * x.mean())
     assert summary.line_loss == ten_digits((yy - xy**2 / xx) / 2)
+
+    def miss(t):
+        return y.mean() + xy / xx * (t - x.mean()) - (t - 2) * np.cos(4 * t)
+
+    integral, _ = quad(lambda t: miss(t) ** 2, min(x), max(x), epsabs=0, epsrel=1e-13)
+    assert summary.line_error_on_range == ten_digits(np.sqrt(integral / np.ptp(x)))
