@@ -81,6 +81,8 @@ def second_opinions() -> Iterator[tuple[Exact, int, int, list[float]]]:
             yield law, k, m, enumerated(law, k, m)
     for n in (1, 2, 10, 100, 300):
         yield Uniform(), n, 1, [uniform_mean(n, level) for level in LEVELS]
+    for k in (2, 3, 5, 20):  # the median of two blocks is the mean
+        yield Uniform(), k, 2, [uniform_mean(2 * k, level) for level in LEVELS]
     for smooth in (Gaussian(), Uniform()):
         for m in (1, 2, 3, 4, 10, 37, 38, 221, 222):
             yield smooth, 1, m, [integrated(smooth, m, level) for level in LEVELS]
@@ -105,11 +107,11 @@ def compute(params: ll.Params) -> ll.Tables:
 
 
 def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
-    quadrature = ll.Tolerance(relative=1e-6, reason="both methods may integrate numerically")
+    quadrature = ll.Tolerance(relative=1e-7, reason="quadrature, asked for eight digits")
     both = tables["both"].query("first > 0 or second > 0").sort_values("second")
     yield ll.equality(
         "means",
-        r"Tails of the mean, to below $10^{-12}$, equal those from enumeration or quadrature.",
+        r"A second method gives the same tails of the mean, to below $10^{-12}$.",
         both.query("m == 1").rename(columns={"k": "n"}),
         "first",
         "second",
@@ -118,7 +120,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     )
     yield ll.equality(
         "medians",
-        r"Tails of the median, to below $10^{-12}$, equal those from enumeration or quadrature.",
+        r"A second method gives the same tails of the median, to below $10^{-12}$.",
         both.query("m > 1"),
         "first",
         "second",

@@ -88,6 +88,12 @@ def test_the_median_of_two_blocks_is_the_mean(law, level):
     assert tail(law, 40, level, blocks=2) == close(tail(law, 40, level), 1e-8)
 
 
+@pytest.mark.parametrize("k", [2, 3, 4, 14, 15])
+@pytest.mark.parametrize("level", [0.5, 4])
+def test_the_kinks_of_short_uniform_sums_cost_no_accuracy(k, level):
+    assert tail(Uniform(), 2 * k, level, blocks=2) == close(tail(Uniform(), 2 * k, level), 1e-12)
+
+
 @pytest.mark.parametrize(("blocks", "level"), [(4, 1), (4, 55), (10, 20), (60, 75), (222, 80)])
 def test_even_gaussian_medians_against_the_joint_density(blocks, level):
     half, t = blocks // 2, math.sqrt(level / blocks)

@@ -23,10 +23,9 @@ def summed(draw: Callable[[int], Floats], k: int, size: int) -> Floats:
     return sums
 
 
-def signed(rng: np.random.Generator, bits: int, size: int) -> Floats:
-    """Uniform signed integers of 16 or 32 bits, several from each word of the generator."""
-    words = _words(rng, -(-size * bits // 64))
-    return words.view(f"int{bits}")[:size].astype(np.float64)
+def half_words(rng: np.random.Generator, size: int) -> Floats:
+    """Uniform integers in [-2³¹, 2³¹), two from each word of the generator."""
+    return _words(rng, (size + 1) // 2).view(np.int32)[:size].astype(np.float64)
 
 
 def heads(rng: np.random.Generator, flips: Integers) -> Integers:
@@ -72,4 +71,4 @@ def _half_tangent(rng: np.random.Generator, size: int) -> Floats:
 
     NumPy vectorises the tangent of doubles, and not their sine or cosine.
     """
-    return np.tan(signed(rng, 32, size) * (np.pi / 2**32))
+    return np.tan(rng.random(size) * np.pi)

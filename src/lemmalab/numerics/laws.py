@@ -39,6 +39,10 @@ class Gaussian:
         """Where the tail of the sum ends; here, where it underflows."""
         return 39 * math.sqrt(k)
 
+    def kinks(self, k: int) -> Floats:
+        """Where the density of the sum is too rough for a quadrature rule to step over."""
+        return np.empty(0)
+
 
 @dataclass(frozen=True)
 class Uniform:
@@ -49,13 +53,13 @@ class Uniform:
     variance = 1 / 12
 
     def sums(self, rng: np.random.Generator, k: int, size: int) -> Floats:
-        # All draws but one are midpoints of 2¹⁶ equal cells. The last one smooths the grid away,
-        # and leaves every probability within 1e-10 of its true value.
+        # All draws but one are midpoints of cells of width h = 2⁻³², and the last smooths the grid
+        # away. The sum's distribution function is then off by the midpoint rule's error, of the
+        # order of h² = 5e-20: far less than the 1e-16 to which a double resolves one draw.
         sums = rng.random(size) - 0.5
         if k > 1:
-            sums += (
-                draws.summed(partial(draws.signed, rng, 16), k - 1, size) + (k - 1) / 2
-            ) / 2**16
+            cells = draws.summed(partial(draws.half_words, rng), k - 1, size)
+            sums += (cells + (k - 1) / 2) / 2**32
         return sums
 
     def at_least(self, k: int, x: Floats | float) -> Floats:
@@ -66,6 +70,10 @@ class Uniform:
 
     def reach(self, k: int) -> float:
         return k / 2
+
+    def kinks(self, k: int) -> Floats:
+        # The density has k - 2 continuous derivatives: beyond a dozen, no quadrature can tell.
+        return np.arange(k + 1.0) - k / 2 if k <= 14 else np.empty(0)
 
 
 def _irwin_hall(k: int) -> BSpline[np.float64]:

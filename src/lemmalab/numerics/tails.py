@@ -2,7 +2,8 @@
 
 The error of an estimate θ of the mean μ from n draws is measured by T = n(θ - μ)²/σ², and a tail
 is P(T ≥ level). Median-of-means takes `blocks` blocks of n // blocks draws; with one block it is
-the sample mean. An even number of blocks averages the two middle ones.
+the sample mean. An even number of blocks averages the two middle ones; for a law with a density,
+that takes one numerical integral.
 """
 
 import math
@@ -126,6 +127,8 @@ def _smooth_split(law: Smooth, k: int, half: int, cut: float) -> float:
         return 0.0
     # The integrand peaks near u = 0, more sharply the more blocks there are: halve the panels.
     edges = (law.reach(k) - cut) * np.append(0, 2.0 ** np.arange(-24, 1))
+    kinks = abs(law.kinks(k) - cut)  # the values of u at which cut + u or cut - u meets one
+    edges = np.union1d(edges, kinks[kinks < edges[-1]])
     nodes, weights = roots_legendre(12)
     widths = np.diff(edges)[:, None]
     u = edges[:-1, None] + widths * (nodes + 1) / 2
