@@ -55,7 +55,7 @@ def agreement(tables: ll.Tables) -> ll.Claim:
         tables["sampled"].merge(tables["exact"]),
         "==",
         "probability",
-        margin=ll.Tolerance(relative=0.2, reason="a lost tail or atom would change far more"),
+        margin=ll.Tolerance(relative=0.2, reason="sampling can settle it; a lost tail is 50%"),
         headroom=1,
     )
 

@@ -138,14 +138,14 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         headroom=2,
         by=["law"],
     )
-    # Pareto is 8% under its limit here, and chance and the limits' width add at most 20%.
+    # Pareto is 7% under its limit here, and chance and the limits' width add at most 20%.
     yield ll.probability(
         "heavy_limit",
         r"For three heavy-tailed laws, $p_n$ is near its limit at $n = 1000$ and $\delta = 0.999$.",
         tables["heavy"].query("share == 1 and delta == 0.999"),
         "==",
         limit(0.999, 1),
-        margin=ll.Tolerance(relative=0.35, reason="heavy tails converge slowly"),
+        margin=ll.Tolerance(relative=0.35, reason="slow convergence, and sampling error"),
         by=["law"],
     )
     yield agreement(tables)

@@ -72,7 +72,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "rhs",
         evidence="exact",
     )
-    # By the exact table, the tightest of these cases leaves a factor of 2.
+    # By the exact table, the tightest of these cases leaves a factor of 1.7.
     yield ll.probability(
         "bound_sampled",
         f"{bound} for eight laws, three of them heavy-tailed.",

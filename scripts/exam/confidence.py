@@ -79,6 +79,7 @@ def sample(params: Params, rng: np.random.Generator) -> ll.Tallies:
 def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     bound = rf"$\P(\mathcal{{E}}(\tilde\theta_\delta) \ge {C}\sigma^2 \log(2/\delta)/n) \le \delta$"
     printed = rf"the threshold ${C}\sigma^2 \log(1/\delta)/n$"
+    # Not "exact": for even m, the Gaussian and uniform tails take a quadrature.
     yield ll.inequality(
         "repaired",
         rf"{bound} for five laws, from $n = m$ on.",
@@ -86,7 +87,6 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "probability",
         "<=",
         "delta",
-        evidence="exact",
         by=["law", "n"],
     )
     for name, statement in (
@@ -96,7 +96,10 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     ):
         yield ll.inequality(name, statement, tables[name], "lhs", "<=", "rhs", evidence="exact")
     for name, statement in (
-        ("any_estimator", rf"With {printed}, the all-zero sample has probability $\le \delta$."),
+        (
+            "any_estimator",
+            rf"For $c = {C}$, the all-zero sample has probability $\le \delta$ under $\rho_\pm$.",
+        ),
         (
             "printed_estimator",
             rf"The source's estimator reaches {printed} with probability $\le \delta$.",

@@ -107,11 +107,13 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "median_gaussian",
         "<=",
         "mean_gaussian",
-        evidence="exact",
         expected="refuted",
         by=["delta"],
     )
-    duel = r"On Pareto data, when just one of the two errs by $t\sigma/\sqrt{n}$, it is mostly the"
+    duel = (
+        r"On Pareto data, when just one of the two errs by $t\sigma/\sqrt{n}$ or more, "
+        "it is mostly the"
+    )
     # A batch has thousands of such trials at t = 1. At t = 5 it has about 85, nearly all the
     # mean's, where 21 would do.
     yield ll.probability("median_loses", f"{duel} median.", duels.query("t == 1"), "<=", 1 / 2)

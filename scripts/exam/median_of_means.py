@@ -41,7 +41,7 @@ def extreme_law() -> TwoPoint:
 def events(laws: Sequence[Law], sizes: Sequence[int], counts: Sequence[int]) -> list[Event]:
     """|M - μ| ≥ t·σ/√k. The nearer t are common enough to test sampling against exact tails."""
     return [
-        Event(law, m * k, m * t**2, {"k": k, "m": m, "t": t}, blocks=m)
+        Event(law, m * k, m * t**2, {"k": k, "m": m, "distance": t}, blocks=m)
         for law in laws
         for k in sizes
         for m in counts
@@ -76,7 +76,9 @@ def compute(params: Params) -> ll.Tables:
     grid += events([extreme_law()], [1], range(1, 121))
     counts = [(m, fewest_far(m), Fraction(m, 2)) for m in range(1, 9)]
     binomial = [(m, float(binomial_tail(m)), bound(m)) for m in range(1, 223)]
+    crossing = 1 + max(m for m in range(223) if sharper_bound(m) >= bound(m))
     return {
+        "summary": pd.DataFrame([{"crossing": crossing}]),
         "exact": exact(grid),
         "counts": pd.DataFrame(counts, columns=["m", "far_blocks", "half"]),
         "binomial": pd.DataFrame(binomial, columns=["m", "probability", "bound"]),
@@ -92,7 +94,7 @@ def sample(params: Params, rng: np.random.Generator) -> ll.Tallies:
 
 def far(table: pd.DataFrame) -> pd.DataFrame:
     """The rows for the question's own distance, with both bounds."""
-    rows = table[table["t"] == FAR]
+    rows = table[table["distance"] == FAR]
     return rows.assign(bound=rows["m"].map(bound), sharper=rows["m"].map(sharper_bound))
 
 
@@ -111,7 +113,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     )
     yield ll.inequality(
         "half_are_far",
-        r"A far median has at least $m/2$ far blocks, for all block means among seven values.",
+        r"A far median has at least $m/2$ far blocks, for $m \le 8$ means among seven values.",
         tables["counts"],
         "far_blocks",
         ">=",
@@ -127,13 +129,12 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "bound",
         evidence="exact",
     )
+    # Not "exact": for even m, the Gaussian and uniform tails take a quadrature.
     for name, statement, column in (
-        ("bound", rf"${event} \le e^{{-m/8}}$, for even and odd $m$.", "bound"),
-        ("cantelli", rf"${event} \le 2\,(4/5)^m$.", "sharper"),
+        ("bound", rf"${event} \le e^{{-m/8}}$ for six laws, and even and odd $m$.", "bound"),
+        ("cantelli", rf"${event} \le 2\,(4/5)^m$ for six laws, and even and odd $m$.", "sharper"),
     ):
-        yield ll.inequality(
-            name, statement, cases, "probability", "<=", column, evidence="exact", vacuous=1, by=by
-        )
+        yield ll.inequality(name, statement, cases, "probability", "<=", column, vacuous=1, by=by)
     odd = cases[(cases["law"] == extreme_law().name) & (cases["m"] % 2 == 1)]
     yield ll.inequality(
         "rate_attained",
