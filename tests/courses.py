@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import textwrap
@@ -166,6 +167,8 @@ class Course:
     def start(self, *arguments, prefix=(), command=("lemmalab", "run"), **options):
         """A run in the background, in a process group of its own."""
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT} | options
+        # A shell's background job ignores Ctrl-C, and passes that on to what it starts.
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         command = [*prefix, BIN / command[0], *command[1:], *arguments]
         return subprocess.Popen(
             command, cwd=self.folder, text=True, start_new_session=True, **options

@@ -12,6 +12,7 @@ from lemmalab.code import loader, reach
 from lemmalab.code.modules import Modules
 from lemmalab.errors import InputError
 from lemmalab.experiment import calls
+from lemmalab.experiment.script import loaded
 from lemmalab.experiment.tables import NamedTables
 from lemmalab.experiment.tallies import fold
 from lemmalab.locations import TEMPLATES
@@ -75,6 +76,8 @@ def run(
     with _imported(path) as module:
         values = calls.params_of(module, params or {})
         computed = calls.compute(module, values) if hasattr(module, "compute") else {}
+    with _imported(path) as module:  # afresh, as in the workflow
+        values = calls.params_of(module, params or {})
         sampled: dict[str, Any] = {}
         batches = range(scale if hasattr(module, "sample") else 0)
         for tallies in calls.sample(
@@ -89,5 +92,5 @@ def run(
 @contextmanager
 def _imported(script: Path) -> Iterator[ModuleType]:
     loader.source.cache_clear()  # a notebook outlives edits
-    with loader.imported(script, reach.kernel_caches(Modules(_parsed), script)) as module:
+    with loaded(script, reach.kernel_caches(Modules(_parsed), script)) as module:
         yield module

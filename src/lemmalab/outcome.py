@@ -10,6 +10,10 @@ Verdict = Literal["holds", "refuted", "inconclusive"]
 Relation = Literal["<=", "<", ">=", ">", "=="]
 Status = Literal["holds", "refuted", "inconclusive", "out of reach", "vacuous"]
 
+# What a table remembers of its making, in `DataFrame.attrs`.
+SEARCHED = "searched"  # from `search`: the number of points tried
+UNSUMMED = "unsummed"  # from batches: the columns that do not grow with the scale
+
 
 @dataclass(frozen=True)
 class Case:

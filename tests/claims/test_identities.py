@@ -109,3 +109,8 @@ def test_the_finding_gives_the_entry_and_the_point():
 def test_a_wrong_side_is_refused(lhs, message):
     with pytest.raises(InputError, match=message):
         ll.identity("c", "s", lhs, x)
+
+
+def test_a_false_identity_in_an_unknown_function_is_inconclusive():
+    slope = f(x * y + 1).diff(x)
+    assert judged(slope, slope / y).verdict == "inconclusive"

@@ -83,15 +83,17 @@ def test_export_has_nothing_of_the_other_sheets(built, tmp_path):
     assert "They total" in (site / "week2.html").read_text()
 
 
-@pytest.mark.parametrize("folder", ["data", "results/site", "report/site", "Snakefile", "."])
+@pytest.mark.parametrize(
+    "folder", ["week2", "data", "results/site", "report/site", "Snakefile", "."]
+)
 def test_export_refuses_a_folder_that_is_not_its_own(built, folder):
     before = folder_digests(built.folder)
     built.call("export", folder, "week1", status=2)
     assert folder_digests(built.folder) == before
 
 
-def test_watch_rebuilds_on_each_save_and_survives_an_error(built, tmp_path):
-    log = tmp_path / "watch.txt"
+def test_watch_rebuilds_on_each_save_and_survives_an_error(built):
+    log = built / "watch.txt"  # in the course, where it must not count as a save
     with log.open("w") as stream:
         process = built.start("--watch", stdout=stream)
     try:
@@ -128,3 +130,15 @@ finally:
     print(sorted({"numpy", "pandas", "matplotlib", "snakemake"} & sys.modules.keys()))"""
     output = subprocess.check_output([sys.executable, "-c", code], cwd=built.folder, text=True)
     assert output.splitlines()[-1] == "[]"
+
+
+def test_a_misnamed_template_is_refused(built):
+    built.write("report/templates/costum.css", "p { color: red }")
+    assert "did you mean 'custom.css'" in built.run(status=2).output
+
+
+def test_a_source_page_shows_its_sheets_helpers_and_no_shared_ones(built):
+    (built / "scripts/outer.py").rename(built / "scripts/week1/outer.py")
+    built.run()
+    page = built.page("report/source/week1/squares")
+    assert "def scaled" in page and "def factor" not in page

@@ -55,6 +55,7 @@ def _in_course(tmp_path, monkeypatch):
             "main": "import pandas as pd\nA = VALUE\ndef compute(): return len(pd.DataFrame({'x': [1]}).query('x < @A'))"
         },
         {"main": "def compute(x=VALUE): return x"},
+        {"main": "def f():\n 'VALUE'\ndef compute(): return f.__doc__"},
         {"main": "import h\ndef compute(): return h.f()", "h": HELPER},
         {"main": "import h as g\ndef compute(): return getattr(g, 'f')()", "h": HELPER},
         {"main": "import h\ndef compute(): return h.__dict__['f']()", "h": HELPER},

@@ -36,9 +36,30 @@ def test_a_nan_survives_every_fold():
         ({"sums": ["hit"]}, "did you mean 'hits'"),
         ({"sums": ["law"]}, "must hold numbers"),
         ({"sums": ["hits"], "maxima": ["hits"]}, "one way only"),
-        ({}, "at least one column"),
+        ({}, "put 'hits' in sums="),
     ],
 )
 def test_a_bad_tally_is_refused(folds, message):
     with pytest.raises(InputError, match=message):
         ll.tally([{"law": "normal", "hits": 1}], **folds)
+
+
+def test_a_sum_that_would_wrap_round_is_refused():
+    with pytest.raises(InputError, match="make it a float"):
+        ll.tally([{"total": 2**61}] * 5, sums=["total"])
+
+
+def test_a_batch_may_have_no_rows(course):
+    script = """
+        import pandas as pd
+        import lemmalab as ll
+
+        def sample(params, rng):
+            rows = [("rare", 1)] * int(rng.random() < 0.3)
+            return {"seen": ll.tally(pd.DataFrame(rows, columns=["law", "hits"]), sums=["hits"])}
+        """
+    course.write("scripts/week1/rare.py", script)
+    course.run("week1", "--set", "scale=20", "--set", "batches_per_job=3")
+    direct = ll.run(course / "scripts/week1/rare.py", scale=20).tables["seen"]
+    assert course.table("week1/rare/seen") == [{"law": "rare", "hits": str(direct["hits"][0])}]
+    assert 0 < direct["hits"][0] < 20

@@ -159,3 +159,28 @@ def test_results_of_format_1_open_whole(course):
     course.run()
     assert len(course.call("versions").output.splitlines()) > 3
     course.call("verify")
+
+
+def test_searches_are_compared_by_their_worst_case(built):
+    script = """
+        import os
+        import lemmalab as ll
+
+        def compute(params):
+            shift = float(os.environ["SHIFT"])  # stands for another processor
+            sides = lambda x: (1.0 if 0.3 < x + shift < 0.5 else 0.5, 2.0 + (shift > 0.2))
+            return {"worst": ll.search(sides, x=ll.reals(0, 1))}
+
+        def claims(tables):
+            yield ll.inequality("below", "It is below.", tables["worst"], "lhs", "<=", "rhs")
+        """
+    built.write("scripts/week2/hunt.py", script)
+    versions = []
+    for shift in ("0", "0.1", "0.25"):
+        shutil.rmtree(built / "results/artifacts/week2/hunt", ignore_errors=True)
+        shutil.rmtree(built / "results/builds/week2", ignore_errors=True)
+        built.run(env=os.environ | {"SHIFT": shift})
+        versions.append(shutil.copytree(built / "results/report", built / f"../{shift}"))
+    assert "a search that tried" in built.page("report/week2")
+    assert "found other points" in built.call("diff", *versions[:2]).output
+    assert "week2/hunt/worst" in built.call("diff", versions[0], versions[2], status=1).output

@@ -57,7 +57,11 @@ def test_a_crash_is_named_the_others_finish_and_the_report_stays(built, front):
         (SQUARES, '"<=", "square"', '"<=", "sqare"', "squares.py:13: "),
         (SQUARES, 'tables["values"]["x"]', 'tables["values"]["y"]', "squares.py:17: KeyError: 'y'"),
         (SQUARES, 'tables["values"]["x"]', 'tables["value"]["x"]', "did you mean 'values'"),
-        (SQUARES, "yield ll", "ll", "claims() must yield claims"),
+        (SQUARES, "yield ll", "claim = ll", "claims() must yield claims"),
+        (SQUARES, "params.n", "params.nn", "did you mean 'n'?"),
+        (SQUARES, "x^2$", "\\frac{x}{2}$", 'write it as r"..."'),
+        (COIN, '["hits", "trials", ', '["hits", ', "put 'trials' in sums="),
+        (COIN, "0.7, by", "0.7, trials='top', by", "'top' is not summed over the batches"),
         (SQUARES, "    yield ll", "    for _ in 'ab': yield ll", "two claims are named 'grows'"),
         (SQUARES, "x = scaled(params.n)", "import sys; sys.exit(0)", "squares.py:9: SystemExit"),
         (SQUARES, "x = scaled(params.n)", "import os; os._exit(0)", "the process was ended"),
@@ -85,6 +89,11 @@ def test_a_faulty_script_is_told_in_the_authors_terms(course, script, old, new, 
     ("file", "old", "new", "message"),
     [
         (SQUARES, "def claims(tables):", "def claims(tables)", "squares.py:12: syntax error"),
+        (SQUARES, "def claims(", "def claim(", "squares.py:12: nothing uses 'claim'"),
+        (SQUARES, "yield ll", "ll", "squares.py:13: this claim would be dropped"),
+        (SQUARES, "claims(tables)", "claims(tables, params)", "write it as claims(tables)"),
+        (SQUARES, "n: int =", "n =", "squares.py:5: a parameter needs its type"),
+        (SQUARES, "from outer", "from .outer", "without the leading dot"),
         ("scripts/inner.py", "return 2", "return 2 +", "scripts/inner.py:2: syntax error"),
         (
             "scripts/week2/weights.py",
@@ -146,3 +155,45 @@ def test_a_folder_with_no_course_says_how_to_get_one(course):
     course.folder.mkdir()
     assert "lemmalab init" in course.run(status=2).output
     assert not list(course.folder.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("top", "line", "message"),
+    [
+        ("R = np.random.default_rng(0)", "R.random()", "sample() changes 'R'"),
+        ("X = np.arange(9)", "rng.shuffle(X)", "sample() changes 'X'"),
+        ("SEEN = {'k': []}", "SEEN['k'].append(1)", "sample() changes 'SEEN'"),
+        ("import inner; inner.calls = 0", "inner.calls += 1", "sample() changes 'calls'"),
+        ("import numba; draw = numba.njit(lambda: np.random.random())", "draw()", "global random"),
+    ],
+)
+def test_a_batch_may_not_depend_on_those_before_it(course, top, line, message):
+    course.edit(
+        COIN,
+        "def sample(params, rng):",
+        f"import numpy as np\n{top}\ndef sample(params, rng):\n    {line}",
+    )
+    assert message in course.run(COIN, status=1).output
+
+
+def test_a_loosely_typed_parameter_cannot_be_overridden(course):
+    course.edit(SQUARES, "    n: int", "    sizes: list = [1]\n    n: int")
+    assert "list[int]" in course.run("--set", "params.week1.squares.sizes=[9]", status=2).output
+
+
+def test_ordinary_names_and_library_calls_are_no_trouble(course):
+    top = """from random import sample
+import importlib.metadata, inspect, math, numpy as np, sympy
+plot_range = (0, 1)
+def compute(params):
+    sympy.lambdify(sympy.Symbol("t"), 1), importlib.metadata.version("numpy"), inspect.stack()
+    np.testing.assert_allclose(1, 1)"""
+    course.edit(SQUARES, "def compute(params):", top)
+    course.edit(SQUARES, "[x * x]", '[x * x], "huge": [math.factorial(2000)]')
+    course.edit(SQUARES, '"<=", "square"', '"<=", "square", by=[]')
+    course.run("week1")
+    assert "exactly 36 here" in course.page("report/week1")
+
+
+def test_another_directory_is_refused(built, tmp_path):
+    assert "go to that folder" in built.run("--", "--directory", tmp_path, status=2).output

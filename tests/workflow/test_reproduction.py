@@ -78,10 +78,13 @@ def test_an_experiments_stream_is_its_own(built):
     assert built.table("week1/coin/flips") == first != built.table("week1/another/flips")
 
 
-@pytest.mark.parametrize("draw", ["np.random.random()", "np.random.default_rng().random()"])
+@pytest.mark.parametrize(
+    "draw", ["np.random.random()", "np.random.default_rng().random()", "TOP", "KERNEL()"]
+)
 def test_an_unseeded_generator_in_compute_is_repeatable(course, draw):
     script = "scripts/week2/weights.py"
-    course.edit(script, "import pandas", "import numpy as np\nimport pandas")
+    top = "TOP = np.random.random()\nKERNEL = numba.njit(lambda: np.random.random())"
+    course.edit(script, "import pandas", f"import numba, numpy as np\n{top}\nimport pandas")
     course.edit(script, ".sum()]", f".sum() + {draw}]")
     course.run("week2")
     total = float(course.table("week2/weights/sums")[0]["total"])

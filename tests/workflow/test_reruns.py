@@ -216,3 +216,13 @@ def test_a_new_module_that_hides_another_is_noticed(built):
     built.write("scripts/week1/inner.py", "def factor():\n    return 5\n")
     assert built.run().simulated == {"compute week1/squares"}
     assert built.table("week1/squares/values")[0]["x"] == "15"
+
+
+def test_a_data_folder_counts_without_its_clutter(course):
+    course.edit("scripts/week2/weights.py", '"data/weights.csv")', '"data") / "weights.csv"')
+    course.run("week2")
+    (course / "data/.DS_Store").touch()
+    (course / "data/.#weights.csv").symlink_to("an editor's lock")
+    assert course.run("week2").tasks == set()
+    course.write("data/more.csv", "weight")
+    assert course.run("week2").simulated == {"compute week2/weights"}

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from lemmalab.claims.tolerance import Tolerance
 from lemmalab.errors import InputError, suggest
+from lemmalab.outcome import UNSUMMED
 
 Side = str | float | Fraction
 Columns = str | Sequence[str] | None
@@ -93,6 +94,8 @@ def floats(cases: pd.DataFrame, given: object) -> NDArray[np.float64]:
 def tallied(cases: pd.DataFrame, name: object) -> NDArray[np.float64]:
     """A column that grows with the scale, as no fixed number could."""
     column(cases, name)
+    if name in cases.attrs.get(UNSUMMED, ()):
+        raise InputError(f"'{name}' is not summed over the batches: put it in the tally's sums=")
     return floats(cases, name)
 
 

@@ -15,6 +15,8 @@ from lemmalab.outcome import Evidence, Expected, Relation, Verdict
 
 Array = NDArray[Any]
 Row = Mapping[str, Any]
+# Any control character, but a line break only where it splits a formula.
+_ESCAPED = re.compile(r"[\x00-\x09\x0b-\x1f]|\A[^$]*(?:\$[^$]*\$[^$]*)*\$[^$]*\n[a-z]")
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,11 @@ class Claim:
             )
         if not isinstance(self.statement, str) or not self.statement.strip():
             raise InputError(f"claim '{self.name}' needs a statement: one sentence, as text")
+        if _ESCAPED.search(self.statement):
+            raise InputError(
+                f"the statement of claim '{self.name}' has a control character, which Python makes "
+                r'of \b, \f, \n or \t in a TeX command: write it as r"..."'
+            )
         choice("expected", self.expected, get_args(Expected))
 
 

@@ -15,7 +15,7 @@ from lemmalab.claims.claim import Array, Claim, Row, Weighing, first_fault
 from lemmalab.claims.tolerance import ROUNDING, Tolerance
 from lemmalab.claims.wording import digits_apart, lead, maths
 from lemmalab.errors import InputError
-from lemmalab.outcome import Expected, Relation
+from lemmalab.outcome import SEARCHED, Expected, Relation
 
 
 def inequality(
@@ -100,6 +100,8 @@ def _compare(
     method = "Compared exactly, in rational arithmetic."
     if tolerance or not exact:
         method = f"Tolerance: {tolerance.describe()}."
+    if (tried := cases.attrs.get(SEARCHED, 0)) > len(cases):
+        method = f"The worst cases of a search that tried {maths(tried)} points. {method}"
     keys = arguments.keys(cases, by, (measured, bound))
     values = pd.DataFrame({"measured": pd.Series(left), "bound": pd.Series(right)})
     return Weighing(keys, values, status, faults, badness, method, partial(_describe, relation))

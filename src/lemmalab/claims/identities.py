@@ -153,9 +153,12 @@ def _meets(value: Any, unknown: Any) -> bool:
 
 def _refutation(lhs: Any, rhs: Any, point: dict[Any, Any]) -> str:
     """The end of the finding, if both sides are finite at the point and surely differ."""
+    from sympy.core.function import AppliedUndef
 
     try:
         sides = [side.subs(point).doit() for side in (lhs, rhs)]
+        if any(side.has(AppliedUndef) for side in sides):  # no value, and evalf might not return
+            return ""
         exact = sides[0] - sides[1]
         # strict=True raises unless every digit is certain, so that rounding cannot refute.
         gap = exact.evalf(_DIGITS, strict=True)

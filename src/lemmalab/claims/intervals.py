@@ -108,6 +108,9 @@ def weigh_intervals(
         if case["status"] == "refuted":
             return f"Counterexample{place}: {sides}"
         if case["status"] == "holds":
+            beyond = {"<=": case["high"] > case["bound"], ">=": case["low"] < case["bound"]}
+            if beyond.get(target.relation, True):
+                sides += " The limits lie within the margin."
             return lead("Furthest" if target.relation == "==" else "Tightest", place, sides)
         enough = (k for k in _GROWTH if verdict(limits(k)[2], faults) != "inconclusive")
         if growth := next(enough, None):

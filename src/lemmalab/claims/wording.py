@@ -10,8 +10,9 @@ from typing import Any
 RELATIONS = {"<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "="}
 _GREEK = (
     "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|phi"
-    "|chi|psi|omega"
+    "|chi|psi|omega|Gamma|Delta|Theta|Lambda|Sigma|Phi|Psi|Omega"
 )
+_SYMBOL = re.compile(rf"(?:({_GREEK})|([A-Za-z]))(?:_?([0-9]+)|_([a-z]|min|max)|_)?")
 
 
 def text(words: object) -> str:
@@ -84,13 +85,26 @@ def _key(name: str, value: Any) -> str:
             digits = max(digits, len(Decimal(repr(value)).normalize().as_tuple().digits))
         if 0.5 < abs(value) < 1e4:  # 0.9999999 is in the open interval (0, 1), and 1 is not
             digits = max(digits, digits_apart(value, float(round(value))))
-    symbol = re.fullmatch(rf"(?:({_GREEK})|([A-Za-z]))_?([0-9]*)", name)
-    if not symbol:
-        return f"{text(name)} = {maths(value, digits)}"
-    greek, latin, index = symbol.groups()
-    subscript = f"_{{{index}}}" if index else ""
-    letter = latin or f"\\{greek}"
-    return f"${letter}{subscript} = {tex(value, digits)}$"
+    if letter := symbol(name):
+        return f"${letter} = {tex(value, digits)}$"
+    return f"{text(name)} = {maths(value, digits)}"
+
+
+def symbol(column: str) -> str | None:
+    r"""A column's name in TeX, if it is a symbol.
+
+    >>> [symbol(name) for name in ("delta", "x1", "lambda_", "step_size")]
+    ['\\delta', 'x_{1}', '\\lambda', None]
+    """
+    match = _SYMBOL.fullmatch(column)
+    if not match:
+        return None
+    if column == "sigma2":
+        return r"\sigma^2"
+    greek, latin, number, word = match.groups()
+    letter = latin or ("\\varepsilon" if greek == "epsilon" else f"\\{greek}")
+    index = number or (rf"\mathrm{{{word}}}" if word in ("min", "max") else word)
+    return f"{letter}_{{{index}}}" if index else letter
 
 
 def lead(word: str, where: str, sentence: str) -> str:

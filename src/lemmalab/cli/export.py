@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lemmalab.cli.run import built
+from lemmalab.course.discover import discover
 from lemmalab.course.plan import Request
 from lemmalab.driver.summary import summarise
 from lemmalab.errors import InputError
@@ -34,6 +35,10 @@ def export_sheets(folder: Path, sheets: Sequence[str], settings: Sequence[str]) 
 def _check_place(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError("is a file: export needs a folder", str(folder))
+    if folder.as_posix() in discover():
+        raise InputError(
+            f"'{folder}' is a sheet: the folder comes first, as in `export site {folder}`"
+        )
     for own in (layout.RESULTS, layout.SCRIPTS, layout.WRITEUPS):
         if folder.resolve().is_relative_to(own.resolve()):
             raise InputError(f"is inside the course's {own}/: choose another folder", str(folder))

@@ -1,12 +1,15 @@
 """`lemmalab run --watch`: run again at each save."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import watchfiles
 
+from lemmalab.store.digests import is_clutter
 from lemmalab.store.layout import RESULTS
 
 
@@ -17,11 +20,14 @@ def watch_course(arguments: Sequence[str]) -> None:
     folders = [course, *(path for path in course.iterdir() if path.is_symlink() and path.is_dir())]
 
     def is_input(_: watchfiles.Change, path: str) -> bool:
-        parts = Path(path).parts[len(course.parts) :]
-        hidden = any(part.startswith((".", "#", "__pycache__")) for part in parts)
-        # A log that the user sends to the course folder must not start a run that adds to it.
-        noise = path.endswith(("~", ".swp", ".log", ".out"))
-        return bool(parts) and parts[0] != RESULTS.name and not hidden and not noise
+        name = os.path.relpath(path)
+        if is_clutter(name) or Path(name).parts[0] == RESULTS.name:
+            return False
+        # Output that is sent to the course folder must not start a run that adds to it.
+        with suppress(OSError):
+            if any(os.path.samestat(Path(path).stat(), os.fstat(stream)) for stream in (1, 2)):
+                return False
+        return not name.endswith((".log", ".out"))
 
     # The first, empty set of changes comes once the watcher is on: no save during a run is lost.
     changes = watchfiles.watch(

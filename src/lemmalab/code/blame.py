@@ -6,6 +6,7 @@ import sys
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from difflib import get_close_matches
 from pathlib import Path
 
 from lemmalab.code import loader
@@ -33,6 +34,9 @@ def blamed(script: Path, functions: Sequence[str], *, trace: bool = True) -> Ite
             message = f"{type(error).__name__}: {error}"
             if isinstance(error, KeyError):
                 message += " (no such column or key)"
+            elif isinstance(error, AttributeError) and error.name:
+                near = get_close_matches(error.name, dir(error.obj), n=1)
+                message += f"; did you mean '{near[0]}'?" if near else ""
             if trace:
                 shown = frames[frames.index(own[0]) :] if own else frames[-1:]
                 print("".join(traceback.format_list(shown)), file=sys.stderr)

@@ -99,6 +99,11 @@ def imported(script: Path, kernel_caches: Mapping[str, str]) -> Iterator[ModuleT
         _kernel_caches.clear()
 
 
+def course_modules() -> list[ModuleType]:
+    """The script that is imported now, and its helper modules."""
+    return [sys.modules[name] for name in list(sys.modules) if _is_course(name)]
+
+
 def _is_course(name: str) -> bool:
     spec = getattr(sys.modules[name], "__spec__", None)
     if spec is None or name.split(".")[0] == PACKAGE.name:

@@ -163,6 +163,10 @@ class _Walk:
         code: dict[str, list[str]] = {}
         for module, statements in included.items():
             code.setdefault(module.label, []).extend(s.digest for s in statements)
+        own = [module for module in self.reached if module.name[0] != "lemmalab"]
+        if any(statement.reads_text for module in own for statement in included.get(module, ())):
+            for module in own:
+                code.setdefault(module.label, []).append(module.sha)
         return Reach(
             code={label: digest(digests) for label, digests in sorted(code.items())},
             files={module.path: module.sha for module in self.reached if module.path},

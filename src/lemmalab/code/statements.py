@@ -22,6 +22,7 @@ _HARMLESS = frozenset(
 )
 # With these a name can be reached without being written down.
 _DYNAMIC = frozenset({"globals", "eval", "exec", "__import__", "import_module"})
+_TEXT = frozenset({"__doc__", "getdoc", "getsource"})
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -33,8 +34,10 @@ class Statement(NamedTuple):
     loads: tuple[Dotted, ...]  # what it imports
     data: tuple[tuple[str, int], ...]  # the files that it declares, with their lines
     is_import: bool
+    is_function: bool
     has_effects: bool
     dynamic: bool
+    reads_text: bool  # it looks at docstrings or source, which the digests leave out
 
 
 def parse(source: bytes, file: str, package: Dotted) -> tuple[Statement, ...]:
@@ -91,6 +94,8 @@ def _summarise(node: ast.stmt, file: str, package: Dotted, harmless: frozenset[s
         loads=tuple(loaded for _, _, loaded in imports),
         data=tuple(_data(part, file) for part in parts if _called(part) == "data_file"),
         is_import=isinstance(node, ast.Import | ast.ImportFrom),
+        is_function=isinstance(node, ast.FunctionDef),
+        reads_text=any(_last_name(part) in _TEXT for part in parts),
         has_effects="*" in binds or _has_effects(node, harmless),
         dynamic=bool(names & _DYNAMIC) or any(use[:2] == ("sys", "modules") for use in uses),
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lemmalab.errors import InputError
+from lemmalab.store.digests import is_clutter
 from lemmalab.store.layout import CONFIG, SCRIPTS, TEMPLATES, WRITEUPS
 
 SHEET_NAME = re.compile(r"(?!(index|templates)$)[a-z0-9][a-z0-9_-]{0,63}", re.I | re.A)
@@ -25,6 +26,9 @@ def require_course() -> None:
     if not (
         Path("Snakefile").is_file() and (CONFIG.exists() or SCRIPTS.is_dir() or WRITEUPS.is_dir())
     ):
+        for above in Path.cwd().parents:
+            if (above / "Snakefile").is_file() and (above / CONFIG).is_file():
+                raise InputError(f"go to the top of the course first: cd {above}")
         raise InputError(
             "there is no course in this folder: go to the one that has its Snakefile, or start "
             "one with `lemmalab init DIR` (add --blank for a one-question starter)"
@@ -48,4 +52,4 @@ def discover() -> dict[str, SheetFiles]:
 def _visible(folder: Path) -> list[Path]:
     """Without hidden files, editors' lock files, and names that start with an underscore."""
     entries = folder.iterdir() if folder.is_dir() else ()
-    return sorted(path for path in entries if not path.name.startswith((".", "#", "~", "_")))
+    return sorted(path for path in entries if not is_clutter(path.name) and path.name[0] != "_")

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from lemmalab.code.loader import search_folders, source
 from lemmalab.code.modules import Modules
 from lemmalab.course.discover import EXPERIMENT_NAME, EXPERIMENT_RULE
 from lemmalab.course.entries import Entry
+from lemmalab.course.mistakes import check_script
 from lemmalab.course.settings import Settings
 from lemmalab.course.tasks import Planner
 from lemmalab.errors import InputError
@@ -40,7 +42,20 @@ class ExperimentPlan:
 
 def is_experiment(modules: Modules, script: Path) -> bool:
     """Otherwise it is a helper module."""
-    return not modules.script(script).bindings.keys().isdisjoint({"compute", "sample", "claims"})
+    return not {"compute", "sample", "claims"}.isdisjoint(_stages(modules, script))
+
+
+def _stages(modules: Modules, script: Path) -> list[str]:
+    """The functions of a script that the workflow calls. `from random import sample` is none."""
+    module, stages = modules.script(script), []
+    for name, indices in sorted(module.bindings.items()):
+        last = module.statements[indices[-1]]
+        if name in ("compute", "sample", "claims", "plot"):
+            own = not last.is_import or modules.top(last.loads[0][0], search_folders(script))
+            stages += [name] if own else []
+        elif name.startswith("plot_") and last.is_function:
+            stages.append(name)
+    return stages
 
 
 def plan_experiment(
@@ -49,7 +64,9 @@ def plan_experiment(
     if not EXPERIMENT_NAME.fullmatch(script.stem):
         raise InputError(f"rename this file: {EXPERIMENT_RULE}", str(script))
     subject = f"{script.parent.name}/{script.stem}"
-    defined = planner.modules.script(script).bindings
+    module = planner.modules.script(script)
+    planner.memo.get(f"slips {module.sha}", lambda: check_script(source(module.path), str(script)))
+    defined = _stages(planner.modules, script)
     overrides = _overrides(planner, script, entries)
     tables, batches, judge, plot = [], [], None, None
 
@@ -79,7 +96,7 @@ def plan_experiment(
         scale = settings.scale if batches else 1
         arguments = {"tables": folders, "error_rate": settings.error_rate, "scale": scale}
         judge = planner.task("judge", subject, code, arguments, needs=folders)
-    if figures := _figures(script.stem, planner.modules, script):
+    if figures := _figures(script.stem, defined):
         code = planner.code("plot", script, list(figures.values()))
         kinds = sorted({"svg" if name == "html" else "pdf" for name in settings.formats})
         arguments = {"tables": folders, "figures": figures, "kinds": kinds}
@@ -96,15 +113,10 @@ def plan_experiment(
     return ExperimentPlan(script, overrides, tuple(tables), tuple(batches), judge, plot)
 
 
-def _figures(stem: str, modules: Modules, script: Path) -> dict[str, str]:
-    """`plot` draws the figure named after the script, and `def plot_NAME` the figure STEM.NAME."""
-    module = modules.script(script)
-    return {
-        stem + name.removeprefix("plot").replace("_", ".", 1): name
-        for name, indices in sorted(module.bindings.items())
-        if name == "plot"
-        or (name.startswith("plot_") and not module.statements[indices[-1]].is_import)
-    }
+def _figures(stem: str, stages: list[str]) -> dict[str, str]:
+    """`plot` draws the figure named after the script, and `plot_NAME` the figure STEM.NAME."""
+    plots = (name for name in stages if name.startswith("plot"))
+    return {stem + name.removeprefix("plot").replace("_", ".", 1): name for name in plots}
 
 
 def _overrides(planner: Planner, script: Path, entries: Mapping[str, Entry]) -> dict[str, Any]:

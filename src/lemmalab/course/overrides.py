@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from types import UnionType
+from typing import Any, Union, get_args, get_origin
 
 from lemmalab.code import loader
 from lemmalab.code.blame import blamed
@@ -18,6 +19,12 @@ def checked(
     with blamed(script, ["Params"], trace=False), loader.imported(script, kernels) as module:
         model = getattr(module, "Params", Params)
         fields = model.model_fields
+    for name, entry in entries.items():
+        if name in fields and _is_loose(fields[name].annotation):
+            raise entry.error(
+                f"its type in {script} does not say how to read this: "
+                "give it one such as int, list[int] or tuple[float, ...]"
+            )
     values = validate(model, entries, str(script))
     plain = values.model_dump(mode="json")
     return {
@@ -25,3 +32,11 @@ def checked(
         for name in sorted(entries)
         if getattr(values, name) != fields[name].default
     }
+
+
+def _is_loose(annotation: object) -> bool:
+    """Would a number, which is written as text, stay text?"""
+    parts = get_args(annotation)
+    if get_origin(annotation) in (Union, UnionType) and str in parts and {int, float} & {*parts}:
+        return True
+    return annotation in (Any, object, list, tuple, set, dict) or any(map(_is_loose, parts))

@@ -122,7 +122,9 @@ def _targets(
             parts = parts[1:]
         sheet, name = parts[0], "/".join(parts[1:]).removesuffix(".py")
         if sheet not in found:
-            raise InputError(f"there is no sheet '{sheet}': {suggest(sheet, found)}")
+            owners = [f"{name}/{sheet}" for name, files in found.items() if sheet in files.scripts]
+            hint = f"did you mean '{owners[0]}'?" if owners else suggest(sheet, found)
+            raise InputError(f"there is no sheet '{sheet}': {hint}")
         if name and name not in found[sheet].scripts:
             hint = suggest(name, found[sheet].scripts)
             raise InputError(f"sheet '{sheet}' has no experiment '{name}': {hint}")

@@ -44,6 +44,8 @@ def resolve(
         if name != "params":
             if rest or name not in Settings.model_fields:
                 hint = suggest(name, [*Settings.model_fields, "params"])
+                if not hint.endswith("?"):
+                    hint += f"; a script's parameter is params.SHEET.EXPERIMENT.{entry.key[-1]}"
                 raise entry.error(f"unknown key: {hint}")
             general[name] = entry
             continue

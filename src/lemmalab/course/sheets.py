@@ -16,7 +16,7 @@ from lemmalab.jobs.task import Task
 from lemmalab.report.inputs import Edition, Sheet, Source
 from lemmalab.report.outline import Outline, check_sheet
 from lemmalab.store.digests import digest
-from lemmalab.store.layout import CACHE, STYLE
+from lemmalab.store.layout import CACHE, SCRIPTS, STYLE
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def plan_sheet(
             text = [(outline.path, outline.public_digest) for outline in outlines]
         else:
             results = {name: _everything(one) for name, one in experiments.items()}
-            scripts = (stored.script for stored in results.values())
+            scripts = (s for one in results.values() for s in (one.script, *one.helpers))
             text = [(source.path, source.text) for source in (*writeups, *scripts)]
         wanted = outlines or not public
         pages[edition] = _pages(planner, sheet, results, digest(text)) if wanted else []
@@ -97,6 +97,8 @@ def _check_uses(outline: Outline, sheet: str, experiments: Mapping[str, Experime
         one, problem = experiments.get(use.experiment), ""
         if one is None:
             hint = suggest(use.experiment, experiments)
+            if (SCRIPTS / sheet / f"{use.experiment}.py").exists():
+                hint = "that file defines no compute, sample or claims"
             problem = f"scripts/{sheet} has no experiment '{use.experiment}': {hint}"
         elif use.kind == "figure" and use.name not in one.figures:
             problem = f"{one.script} draws no figure '{use.name}': {suggest(use.name, one.figures)}"
@@ -116,7 +118,12 @@ def _tables_only(one: ExperimentPlan) -> Stored:
 def _everything(one: ExperimentPlan) -> Stored:
     script = Source(str(one.script), read_script(one.script))
     verdicts = one.judge.folder if one.judge else None
-    return Stored(script, [task.folder for task in one.tables], verdicts, one.figures)
+    # Only this sheet's own: a module that sheets share may hold another week's answers.
+    folder = f"{one.script.parent}/"
+    loaded = {path for task in (*one.batches[:1], *one.results) for path in task.code.digests}
+    paths = sorted(path for path in loaded - {script.path} if path.startswith(folder))
+    helpers = [Source(path, read_script(Path(path))) for path in paths]
+    return Stored(script, [task.folder for task in one.tables], verdicts, one.figures, helpers)
 
 
 def _pages(planner: Planner, sheet: Sheet, results: Mapping[str, Stored], text: str) -> list[Task]:

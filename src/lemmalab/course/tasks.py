@@ -10,6 +10,7 @@ from typing import Any
 
 from lemmalab.code import libraries, loader, reach
 from lemmalab.code.modules import Modules
+from lemmalab.course.templates import find_templates
 from lemmalab.errors import InputError
 from lemmalab.jobs.task import FUNCTIONS, Code, Task
 from lemmalab.locations import PACKAGE, TEMPLATES
@@ -38,12 +39,7 @@ class Planner:
         self.modules = Modules(self.memo)
         self.tasks: dict[str, Task] = {}  # by folder, each after those that it needs
         self.template_folders = [layout.TEMPLATES.absolute(), TEMPLATES]
-        self.templates = {
-            name: str(folder / name)
-            for folder in reversed(self.template_folders)
-            for name in folder_digests(folder)
-            if not Path(name).name.startswith(".") and not name.endswith("~")
-        }
+        self.templates = find_templates()
         self.digest_of = cache(content_digest)
         self.kernel_caches = cache(lambda script: reach.kernel_caches(self.modules, Path(script)))
         self._of_rule = cache(lambda rule: reach.of_function(self.modules, FUNCTIONS[rule]))
@@ -127,7 +123,7 @@ class Planner:
 
 def _listing(folder: str) -> str:
     """A digest of the names in a folder that an import could find."""
-    names = os.listdir(folder) if Path(folder).is_dir() else []  # noqa: PTH208
+    names = os.listdir(folder or ".") if Path(folder).is_dir() else []  # noqa: PTH208
     modules = (name for name in names if name.removesuffix(".py").isidentifier())
     return digest(sorted({*modules} - {"__pycache__", layout.RESULTS.name}))
 

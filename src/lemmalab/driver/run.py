@@ -17,7 +17,7 @@ class Build:
     """The caller holds the course's lock, unless this is a dry run, which changes no result."""
 
     def __init__(self, request: Request, *, dry: bool = False) -> None:
-        self.request = request
+        self.request, self.folder = request, Path.cwd()
         earlier = manifest.try_read(layout.MANIFEST) or {}
         self.plan = plan = make_plan(request)
         tasks, damaged = plan.survey(plan.wanted)
@@ -48,6 +48,9 @@ class Build:
                 )
             elif folder in published:
                 print(f"{folder} is missing: rebuilding", file=sys.stderr)
+
+    def note_start(self) -> None:
+        """From now until it is complete, `prune` spares this run's work."""
         if self.pending:
             wanted = self.plan.wanted
             needed = (folder for task in wanted for folder in (task.folder, *task.needs))

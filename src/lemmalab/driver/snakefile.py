@@ -53,6 +53,8 @@ def attach(workflow: Any) -> "Rules":
                 _until_exit.enter_context(lock.held())
             handed_over = Build(Request(overrides=tuple(overrides)), dry=dry)
             _until_exit.callback(handed_over.close)
+        elif handed_over.folder != Path.cwd():
+            raise InputError("--directory cannot follow `lemmalab run`: go to that folder instead")
         elif overrides:
             request = handed_over.request
             handed_over.pool.close()
@@ -83,8 +85,10 @@ class Rules:
             return []
         self._tune()
         executes = self._workflow.execution_settings is not None
-        if executes and not (self._workflow.local_exec or self._workflow.dryrun):
-            self._share(build)
+        if executes and not self._workflow.dryrun:
+            if not self._workflow.local_exec:
+                self._share(build)
+            build.note_start()
         if build.publication is None or not executes:
             return self.results(None)
         # Plain `snakemake` fails in the last rule, so it runs that while a verdict is unexpected.

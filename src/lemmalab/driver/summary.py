@@ -88,5 +88,6 @@ def _failures(build: Build) -> None:
 def _plain(text: str) -> str:
     """A finding for a terminal, without its TeX."""
     text = re.sub(r" ?\\times 10\^\{?(-?\d+)\}?", r"e\1", text)
+    text = text.replace(r"\varepsilon", "epsilon")
     text = re.sub(r"\\(?:mathrm|text|operatorname)\{([^{}]*)\}", r"\1", text)
     return re.sub(r"\{(,)\}|\\([^\w,])|\\,|[$\\]", r"\1\2", text)

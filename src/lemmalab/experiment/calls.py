@@ -1,18 +1,17 @@
 """Call a script's `compute` and `sample`, and hold them to their contract."""
 
 import hashlib
-import pickle
-import random
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lemmalab.errors import InputError
+from lemmalab.code import loader
+from lemmalab.errors import InputError, suggest
 from lemmalab.experiment.params import Params
+from lemmalab.experiment.state import global_generators, repeatable, snapshot, variables
 from lemmalab.experiment.tables import NamedTables, named, tidy
 from lemmalab.experiment.tallies import Tally
 
@@ -21,6 +20,8 @@ def params_of(script: ModuleType, overrides: Mapping[str, Any]) -> Params:
     model = getattr(script, "Params", Params)
     if not (isinstance(model, type) and issubclass(model, Params)):
         raise InputError("Params must be a class that inherits from lemmalab.Params")
+    for name in sorted(overrides.keys() - model.model_fields):
+        raise InputError(f"there is no parameter '{name}': {suggest(name, model.model_fields)}")
     return model(**overrides)
 
 
@@ -35,22 +36,31 @@ def sample(
     script: ModuleType, params: Params, experiment: str, seed: int, batches: Iterable[int]
 ) -> Iterator[dict[str, Tally]]:
     """The tallies of each batch. A batch's stream comes from the seed, the name and its number."""
+
+    def lasting() -> dict[str, object]:
+        return variables(loader.course_modules()) | {"params": snapshot(dict(params))}
+
     for batch in batches:
         entropy = int(hashlib.sha256(f"{seed} {experiment} {batch}".encode()).hexdigest(), 16)
-        sequence = np.random.SeedSequence(entropy)
-        rng = np.random.Generator(np.random.SFC64(sequence))
+        rng = np.random.Generator(np.random.SFC64(entropy))
         with repeatable(entropy):
-            own, shared = _state(rng), _global_state()
+            unused, shared, kept = snapshot(rng), global_generators(), lasting()
             returned = script.sample(params, rng)
-            if _global_state() != shared:
+            if global_generators()[: len(shared)] != shared:
                 raise InputError(
                     "sample() uses a global random generator (np.random.* or random.*): "
                     "draw from its rng argument, and give SciPy random_state=rng"
                 )
-        if _state(rng) == own and not sequence.n_children_spawned:
+        if snapshot(rng) == unused:
             raise InputError(
                 "sample() draws nothing from its rng argument, so more batches would add no "
                 "evidence: draw from rng, or move the work to compute()"
+            )
+        now = lasting()
+        if changed := [name for name in kept if now.get(name) != kept[name]]:
+            raise InputError(
+                f"sample() changes '{changed[0].split()[-1]}', which outlives the call, so each "
+                "batch would depend on those before it: work on a copy, and draw only from rng"
             )
         tallies = named(returned, "sample", Tally, 'll.tally(rows, sums=["hits", "trials"])')
         yield {name: Tally(tidy(t.rows, name), t.folds) for name, t in tallies.items()}
@@ -69,27 +79,3 @@ def together(parts: Iterable[Mapping[str, pd.DataFrame]]) -> NamedTables:
 def call_with(function: Callable[..., Any], tables: NamedTables, *more: object) -> Any:
     """Call `claims` or a plot with tables of its own, which it is free to change."""
     return function(NamedTables({name: table.copy() for name, table in tables.items()}), *more)
-
-
-@contextmanager
-def repeatable(entropy: int) -> Iterator[None]:
-    """Seed the global generators, and any new generator that is given no seed."""
-    bits: Any = np.random.bit_generator
-    saved = bits.randbits, np.random.get_state(), random.getstate()
-    bits.randbits = random.Random(entropy).getrandbits
-    np.random.seed(entropy % 2**32)
-    random.seed(entropy)
-    try:
-        yield
-    finally:
-        bits.randbits = saved[0]
-        np.random.set_state(saved[1])
-        random.setstate(saved[2])
-
-
-def _state(rng: np.random.Generator) -> bytes:
-    return pickle.dumps(rng.bit_generator.state)
-
-
-def _global_state() -> bytes:
-    return pickle.dumps((np.random.get_state(), random.getstate()))

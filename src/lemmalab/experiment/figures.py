@@ -8,8 +8,9 @@ import matplotlib.style
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 
-from lemmalab.errors import InputError
-from lemmalab.experiment.calls import call_with, repeatable
+from lemmalab.errors import InputError, suggest
+from lemmalab.experiment.calls import call_with
+from lemmalab.experiment.state import repeatable
 from lemmalab.experiment.tables import NamedTables
 
 
@@ -33,6 +34,9 @@ def _styled(style: str) -> AbstractContextManager[None]:
 
 
 def draw(script: ModuleType, plot: str, tables: NamedTables, style: str) -> Figure:
+    if not hasattr(script, plot):
+        plots = (name for name in vars(script) if name.startswith("plot"))
+        raise InputError(f"the script has no function {plot}(): {suggest(plot, plots)}")
     with _styled(style), repeatable(0):
         figure = _StyledFigure()
         figure.style = style

@@ -8,6 +8,7 @@ from typing import TypeVar
 import pandas as pd
 
 from lemmalab.errors import InputError, suggest
+from lemmalab.outcome import SEARCHED
 
 Tables = Mapping[str, pd.DataFrame]
 T = TypeVar("T")
@@ -47,7 +48,9 @@ def tidy(table: pd.DataFrame, name: str) -> pd.DataFrame:
         raise InputError(f"table '{name}' has no columns")
     if not table.columns.is_unique or not all(isinstance(c, str) and c for c in table.columns):
         raise InputError(f"the columns of table '{name}' need distinct names that are text")
-    return pd.DataFrame({column: _plain(table[column], name) for column in table.columns})
+    plain = pd.DataFrame({column: _plain(table[column], name) for column in table.columns})
+    plain.attrs = {key: value for key, value in table.attrs.items() if key == SEARCHED}
+    return plain
 
 
 def _plain(column: pd.Series, table: str) -> pd.Series:
@@ -59,7 +62,7 @@ def _plain(column: pd.Series, table: str) -> pd.Series:
     if kind in _DTYPES and (kind != "boolean" or not column.hasnans):
         if kind == "integer" and column.hasnans:
             return column.astype("float64")
-        if kind != "integer" or column.empty or max(-column.min(), column.max()) < 2**63:
+        if kind != "integer" or column.empty or max(-int(column.min()), int(column.max())) < 2**63:
             return column.astype(pd.api.types.pandas_dtype(_DTYPES[kind]))
     if all(isinstance(cell, Fraction | int) for cell in column):
         return pd.Series([Fraction(cell) for cell in column], dtype=object)

@@ -8,7 +8,8 @@ import pandas as pd
 from lemmalab.claims.claim import Claim
 from lemmalab.claims.judge import judge
 from lemmalab.errors import InputError
-from lemmalab.experiment.calls import call_with, repeatable
+from lemmalab.experiment.calls import call_with
+from lemmalab.experiment.state import repeatable
 from lemmalab.experiment.tables import NamedTables
 from lemmalab.outcome import Outcome
 

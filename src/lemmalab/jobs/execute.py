@@ -13,7 +13,7 @@ from lemmalab.errors import InputError
 from lemmalab.jobs.guard import only_reading
 from lemmalab.jobs.task import FUNCTIONS, Task
 from lemmalab.store import artifacts, atomic
-from lemmalab.store.digests import bytes_digest, content_digest
+from lemmalab.store.digests import bytes_digest, content_digest, own_files
 
 
 def execute(task: Task) -> None:
@@ -29,12 +29,14 @@ def execute(task: Task) -> None:
             if task.code.script is None:
                 function(draft, **task.arguments)
             else:
+                from lemmalab.experiment.script import loaded  # not for pages: it imports NumPy
+
                 path = Path(task.code.script)
                 readable = [*task.code.files, *task.reads, *task.needs, str(draft)]
                 with (
                     blamed(path, task.code.roots),
                     only_reading(readable),
-                    loader.imported(path, task.kernel_caches) as script,
+                    loaded(path, task.kernel_caches) as script,
                 ):
                     function(draft, script, **task.arguments)
         artifacts.store(draft, Path(task.seal))
@@ -66,7 +68,7 @@ def _unchanged(task: Task) -> Iterator[None]:
     """The task's other files must be as planned, from before it starts until after it ends."""
     stamps = {path: _stamp(path) for path in task.reads}
     for path, sha in task.reads.items():
-        if not stamps[path] or content_digest(path) != sha:
+        if not Path(path).exists() or content_digest(path) != sha:
             raise _saved(path)
     yield
     for path, stamp in stamps.items():
@@ -75,5 +77,6 @@ def _unchanged(task: Task) -> Iterator[None]:
 
 
 def _stamp(path: str) -> list[tuple[int, int, int]]:
-    files = (file for file in (Path(path), *sorted(Path(path).rglob("*"))) if file.exists())
-    return [(stat.st_ino, stat.st_size, stat.st_ctime_ns) for stat in map(Path.stat, files)]
+    files = [Path(path, name) for name in own_files(path)] if Path(path).is_dir() else [Path(path)]
+    stats = (file.stat() for file in files if file.exists())
+    return [(stat.st_ino, stat.st_size, stat.st_ctime_ns) for stat in stats]

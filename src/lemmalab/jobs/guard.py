@@ -1,6 +1,7 @@
 """Stop a script from reading a file that its fingerprint does not cover."""
 
 import os
+import re
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -11,10 +12,11 @@ from typing import Any
 from lemmalab.code.libraries import is_installed
 from lemmalab.errors import InputError
 from lemmalab.locations import PACKAGE
+from lemmalab.store.digests import is_clutter
 from lemmalab.store.layout import CACHE
 
-_LISTINGS = ("os.listdir", "os.scandir")
-_EVENTS = frozenset({"open", "sqlite3.connect", *_LISTINGS})
+_EVENTS = frozenset({"open", "sqlite3.connect", "os.listdir", "os.scandir"})
+_IMPORT_SYSTEM = re.compile("importlib|zipfile|zipimport")
 # What libraries read on their own account: the system, fonts, and their settings and caches.
 _SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/usr/lib", "/usr/share", "/System", "/Library")
 _LIBRARY_FOLDERS = ("/matplotlib/", "/.matplotlib/", "/fonts/", "/.fonts/")
@@ -24,7 +26,11 @@ _LIBRARY_FOLDERS = ("/matplotlib/", "/.matplotlib/", "/fonts/", "/.fonts/")
 def only_reading(declared: Iterable[str]) -> Iterator[None]:
     """Refuse other files. An audit hook cannot be removed, so use this in a job's own process."""
     course = f"{Path.cwd()}/"
-    allowed = {os.path.realpath(path) for path in (*declared, str(CACHE))}
+    allowed = {os.path.realpath(path) for path in declared}
+    scratch = {os.path.realpath(CACHE)}
+    # A traceback or `inspect` reads the source of the engine that is running the script.
+    engine = (module for name, module in sys.modules.items() if name.startswith("lemmalab."))
+    allowed |= {module.__file__ or "" for module in (*engine, sys.modules["__main__"])}
     written: set[str] = set()
     refused: list[InputError] = []
     temporary = os.path.realpath(tempfile.gettempdir())
@@ -33,8 +39,9 @@ def only_reading(declared: Iterable[str]) -> Iterator[None]:
     def is_covered(path: str) -> bool:
         if path in written or is_installed(path):
             return True
-        if not allowed.isdisjoint(map(str, (path, *Path(path).parents))):
-            return True
+        for above in map(str, (path, *Path(path).parents)):
+            if above in scratch or (above in allowed and not is_clutter(path[len(above) :])):
+                return True
         if f"{path}/".startswith((course, f"{PACKAGE}/")):
             return False
         return path.startswith(_SYSTEM) or any(name in f"{path}/" for name in _LIBRARY_FOLDERS)
@@ -43,11 +50,14 @@ def only_reading(declared: Iterable[str]) -> Iterator[None]:
         if not active:
             return
         if event == "tempfile.mkdtemp":
-            allowed.add(os.path.realpath(arguments[0]))
+            scratch.add(os.path.realpath(arguments[0]))
         if event not in _EVENTS or isinstance(arguments[0], int) or arguments[0] == ":memory:":
             return
-        if event in _LISTINGS and sys._getframe(1).f_code.co_name == "_fill_cache":
-            return  # the import system, looking for a module
+        caller = sys._getframe(1).f_code
+        if caller.co_name == "_fill_cache" or (
+            str(arguments[0]) in sys.path and _IMPORT_SYSTEM.search(caller.co_filename)
+        ):
+            return  # Python is looking for a module, or for a library's version
         path = os.path.realpath(os.fsdecode(arguments[0] or "."))
         if event == "open" and arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
             if arguments[2] & (os.O_TRUNC | os.O_EXCL) and path != temporary:

@@ -17,6 +17,7 @@ class Stored:
     tables: Sequence[str]
     verdicts: str | None
     figures: Mapping[str, Path]
+    helpers: Sequence[Source] = ()
 
 
 def html(folder: Path, sheet: Sheet, results: Mapping[str, Stored]) -> None:
@@ -39,7 +40,9 @@ def pdf(folder: Path, name: str, source: str, figures: Mapping[str, Path], cache
 
 def _with_results(sheet: Sheet, results: Mapping[str, Stored]) -> Sheet:
     experiments = {
-        name: Experiment(one.script, Rows(one.tables), read_outcomes(one.verdicts), one.figures)
+        name: Experiment(
+            one.script, Rows(one.tables), read_outcomes(one.verdicts), one.figures, one.helpers
+        )
         for name, one in results.items()
     }
     return replace(sheet, experiments=experiments)

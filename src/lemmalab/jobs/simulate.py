@@ -34,13 +34,17 @@ def sample(
     params = calls.params_of(script, overrides)
     shape: _Shape = {}
     types: dict[str, dict[str, str]] = {}
+    filled: set[str] = set()  # a table with no rows yet says nothing of its types
     for tallies in calls.sample(script, params, experiment, seed, range(*batches)):
         found = {name: [list(t.rows.columns), dict(t.folds)] for name, t in tallies.items()}
         shape = _same(shape, found)
         for name, tally in tallies.items():
             frames.append(tally.rows, folder / f"{name}.csv")
             own = frames.types_of(tally.rows)
-            types[name] = {c: _either(c, types.get(name, own)[c], own[c]) for c in own}
+            if len(tally.rows) or name not in filled:
+                earlier = types[name] if name in filled else own
+                types[name] = {c: _either(c, earlier[c], own[c]) for c in own}
+            filled |= {name} if len(tally.rows) else set()
     frames.write_columns(types, folder)
     (folder / _FOLDS).write_text(json.dumps(shape, indent=1), encoding="utf-8")
     _record(params, folder)

@@ -29,6 +29,7 @@ def serve() -> None:
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.set_int_max_str_digits(0)  # an exact fraction in a table can be very long
     gc.disable()  # what is imported here stays, and collecting would copy it into every fork
     with loader.from_source(), contextlib.suppress(EOFError, BrokenPipeError):
         while True:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
-CHUNK = 2**15  # draws made at a time: the temporaries of a transform then stay in the cache
+CHUNK = 2**14  # draws made at a time: the temporaries of a transform then stay in the cache
 
 
 def summed(draw: Callable[[int], Floats], k: int, size: int) -> Floats:

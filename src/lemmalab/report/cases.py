@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lemmalab.claims.wording import RELATIONS, digits_apart
+from lemmalab.claims.wording import RELATIONS, digits_apart, symbol
 from lemmalab.outcome import Case, Cell, Outcome, Status
 from lemmalab.report.digits import as_number, natural
 from lemmalab.report.tree import Node, Prose
@@ -14,11 +14,6 @@ _MAX_TEXT = 40  # characters in a cell; the CSV has the rest
 _MAX_WIDTH = 50  # characters in a row, past which its keys share one cell that wraps
 _MAX_DIGITS = 7  # of a case that is no counterexample
 
-_GREEK = (
-    "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|phi|chi"
-    "|psi|omega|Gamma|Delta|Theta|Lambda|Sigma|Phi|Psi|Omega"
-)
-_SYMBOL = re.compile(rf"(?:({_GREEK})|([A-Za-z]))(?:_?([0-9]+)|_([a-z]|min|max)|_)?")
 _RESULTS = {"holds": "ok", "refuted": "fails", "inconclusive": "open"}
 
 
@@ -71,20 +66,8 @@ def case_table(outcome: Outcome) -> Cases | None:
 
 
 def heading(column: str) -> Node:
-    r"""A column's name, as maths if it is a symbol.
-
-    >>> [heading(name).text for name in ("delta", "x1", "lambda_", "step_size")]
-    ['\\delta', 'x_{1}', '\\lambda', 'step size']
-    """
-    match = _SYMBOL.fullmatch(column)
-    if not match:
-        return Node("text", column.replace("_", " "))
-    greek, letter, number, word = match.groups()
-    symbol = letter or ("\\varepsilon" if greek == "epsilon" else f"\\{greek}")
-    if column == "sigma2":
-        return Node("math", r"\sigma^2")
-    index = number or (rf"\mathrm{{{word}}}" if word in ("min", "max") else word)
-    return Node("math", f"{symbol}_{{{index}}}" if index else symbol)
+    letter = symbol(column)
+    return Node("math", letter) if letter else Node("text", column.replace("_", " "))
 
 
 def _distinct(cases: Sequence[Case], is_equality: bool) -> list[Case]:

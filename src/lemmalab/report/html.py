@@ -1,6 +1,7 @@
 """A sheet as one HTML file that needs nothing else, and its scripts as highlighted pages."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from markupsafe import Markup
@@ -23,13 +24,13 @@ def write_html(sheet: Sheet, folder: Path) -> None:
         "plain": prose.plain,
         "first_sentence": prose.first_sentence,
         "picture": _picture,
+        "highlight": cache(_highlight),
     }
     document = assemble(sheet)
     write(folder / f"{sheet.name}.html", render(environment, "sheet.html", document=document))
     if document.solutions:
         for name, experiment in sheet.experiments.items():
-            code = _highlight(experiment.script.text)
-            values = {"name": name, "experiment": experiment, "code": code, "document": document}
+            values = {"name": name, "experiment": experiment, "document": document}
             write(
                 folder / source_page(sheet.name, name), render(environment, "source.html", **values)
             )

@@ -26,6 +26,7 @@ class Experiment:
     tables: Mapping[str, Sequence[Mapping[str, Cell]]]  # rows by table; read on first use
     outcomes: Mapping[str, Outcome]  # by claim
     figures: Mapping[str, Path]  # by name ("svm", "svm.kinks"); add ".svg" or ".pdf" to the path
+    helpers: Sequence[Source] = ()  # the modules of its sheet's folder that it imports
 
 
 @dataclass(frozen=True)

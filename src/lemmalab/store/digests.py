@@ -23,18 +23,33 @@ def file_digest(path: str | Path) -> str:
     return sha.hexdigest()
 
 
-def folder_digests(folder: str | Path, suffix: str | tuple[str, ...] = "") -> dict[str, str]:
-    """The digest of each file at any depth, by its path from the folder."""
+def _files(folder: str | Path) -> list[str]:
+    """The files at any depth, by their paths from the folder."""
     start = len(str(folder)) + 1
-    paths = (
-        f"{parent}/{name}"
-        for parent, _, names in os.walk(folder, followlinks=True)
-        for name in names
-        if name.endswith(suffix)
+    walk = os.walk(folder, followlinks=True)
+    return sorted(f"{parent}/{name}"[start:] for parent, _, names in walk for name in names)
+
+
+def is_clutter(path: str) -> bool:
+    """Is this a hidden, backup or lock file, or in such a folder?"""
+    return any(
+        part.startswith((".", "#", "~", "__pycache__")) or part.endswith("~")
+        for part in path.split("/")
     )
-    return {path[start:]: file_digest(path) for path in sorted(paths)}
+
+
+def own_files(folder: str | Path) -> list[str]:
+    """An author's files in a folder, without what editors and file managers leave there."""
+    return [name for name in _files(folder) if not is_clutter(name)]
+
+
+def folder_digests(folder: str | Path, suffix: str | tuple[str, ...] = "") -> dict[str, str]:
+    names = (name for name in _files(folder) if name.endswith(suffix))
+    return {name: file_digest(f"{folder}/{name}") for name in names}
 
 
 def content_digest(path: str | Path) -> str:
-    """The digest of a file, or of a folder's names and contents."""
-    return digest(folder_digests(path)) if Path(path).is_dir() else file_digest(path)
+    """The digest of a file, or of the names and contents of an author's files in a folder."""
+    if not Path(path).is_dir():
+        return file_digest(path)
+    return digest({name: file_digest(f"{path}/{name}") for name in own_files(path)})

@@ -10,7 +10,15 @@ from typing import Any
 
 import pandas as pd
 
-from lemmalab.store.rows import COLUMNS, escape, read_cells, read_columns, unescape
+from lemmalab.store.rows import (
+    ATTRS,
+    COLUMNS,
+    escape,
+    read_attrs,
+    read_cells,
+    read_columns,
+    unescape,
+)
 
 _TYPES = {"int64": "int", "float64": "float", "bool": "bool", "str": "text", "object": "fraction"}
 _DTYPES = {name: dtype for dtype, name in _TYPES.items()}
@@ -49,6 +57,8 @@ def write_tables(tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
     for name, table in tables.items():
         append(table, folder / f"{name}.csv")
     write_columns({name: types_of(table) for name, table in tables.items()}, folder)
+    attrs = {name: table.attrs for name, table in tables.items()}
+    (folder / ATTRS).write_text(json.dumps(attrs, indent=1), encoding="utf-8")
 
 
 def chunks(folder: str, name: str) -> Iterator[pd.DataFrame]:
@@ -70,4 +80,7 @@ def chunks(folder: str, name: str) -> Iterator[pd.DataFrame]:
 
 def read_tables(folder: str) -> dict[str, pd.DataFrame]:
     names = read_columns(folder)
-    return {name: pd.concat(chunks(folder, name), ignore_index=True) for name in names}
+    tables = {name: pd.concat(chunks(folder, name), ignore_index=True) for name in names}
+    for name, attrs in read_attrs(folder).items():
+        tables[name].attrs.update(attrs.items())
+    return tables

@@ -12,7 +12,7 @@ from lemmalab.store.layout import LOCK
 @contextmanager
 def held() -> Iterator[None]:
     """The operating system frees this lock when the process ends, however it ends."""
-    LOCK.parent.mkdir(exist_ok=True)
+    LOCK.parent.resolve().mkdir(exist_ok=True)  # results/ may be a link to a folder yet to be made
     lock = FileLock(LOCK.resolve(), thread_local=False)
     try:
         lock.acquire(blocking=False)

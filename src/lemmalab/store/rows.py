@@ -1,17 +1,19 @@
 """The CSV format of tables, and a reader that needs no scientific library.
 
 A folder of tables has `<table>.csv` for each, and `columns.json` with the type of each column.
+`attrs.json` has what each table remembers of its making.
 """
 
 import csv
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from fractions import Fraction
+from decimal import Decimal
 from pathlib import Path
 
 from lemmalab.outcome import Cell
 
 COLUMNS = "columns.json"
+ATTRS = "attrs.json"
 
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
 _ACTIVE = tuple("=+-@\t\r'")
@@ -25,12 +27,17 @@ def unescape(text: str) -> str:
     return text.removeprefix("'")
 
 
+def _fraction(text: str) -> int | float:
+    top, _, bottom = text.partition("/")
+    return float(Decimal(top) / Decimal(bottom)) if bottom else int(top)
+
+
 _PARSERS: dict[str, Callable[[str], Cell]] = {
     "int": int,
     "float": float,
     "bool": "True".__eq__,
     "text": unescape,
-    "fraction": lambda text: float(Fraction(text)),
+    "fraction": _fraction,
 }
 
 
@@ -38,6 +45,11 @@ def read_columns(folder: str | Path) -> dict[str, dict[str, str]]:
     """The type of each column of each table in a folder."""
     columns: dict[str, dict[str, str]] = json.loads(Path(folder, COLUMNS).read_bytes())
     return columns
+
+
+def read_attrs(folder: str | Path) -> dict[str, dict[str, object]]:
+    attrs: dict[str, dict[str, object]] = json.loads(Path(folder, ATTRS).read_bytes())
+    return attrs
 
 
 def read_cells(path: Path) -> Iterator[list[str]]:

@@ -23,6 +23,24 @@ def compare_tables(a: Path, b: Path) -> tuple[str, bool]:
         return "cannot be read as CSV", True
 
 
+def have_one_worst_case(a: Path, b: Path) -> bool:
+    """Do two searches agree on the largest relative violation?
+
+    Where points tie, the last bit decides which of them a search goes on from.
+    """
+    try:
+        return abs(_worst_violation(a) - _worst_violation(b)) <= RELATIVE
+    except (ValueError, KeyError, csv.Error):
+        return False
+
+
+def _worst_violation(path: Path) -> float:
+    columns, *rows = read_cells(path)
+    cases = (dict(zip(columns, row, strict=True)) for row in rows)
+    sides = ((float(case["lhs"]), float(case["rhs"])) for case in cases)
+    return max((lhs - rhs) / (max(abs(lhs), abs(rhs)) or 1) for lhs, rhs in sides)
+
+
 def _compare(a: Path, b: Path) -> tuple[str, bool]:
     old, new = read_cells(a), read_cells(b)
     columns, others = next(old, []), next(new, [])
@@ -42,7 +60,11 @@ def _compare(a: Path, b: Path) -> tuple[str, bool]:
                 beyond.update([column] * differs)
                 if (differs, relative) > worst[:2]:
                     size = f" (relative {relative:.2g})" if relative < math.inf else ""
-                    worst = differs, relative, f"{column} in row {rows[0]}, {x} -> {y}{size}"
+                    worst = (
+                        differs,
+                        relative,
+                        f"{column} in row {rows[0]}, {x[:24]} -> {y[:24]}{size}",
+                    )
     if rows[0] != rows[1]:
         return f"{rows[0]} rows -> {rows[1]} rows", True
     if not beyond:

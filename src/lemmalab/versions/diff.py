@@ -5,7 +5,7 @@ from typing import Any
 
 from lemmalab.store.digests import file_digest
 from lemmalab.versions import manifest
-from lemmalab.versions.cells import TOLERANCE, compare_tables
+from lemmalab.versions.cells import TOLERANCE, compare_tables, have_one_worst_case
 from lemmalab.versions.stored import Stored, open_version
 
 
@@ -92,4 +92,7 @@ def _tables(a: Stored, b: Stored, subject: str) -> Iterator[tuple[str, bool]]:
                 yield f"{label}: the file in {side} is not the one that its manifest lists", True
         if found[0] != found[1]:
             amount, differs = compare_tables(old, new)
+            searched = all(name in s.manifest["experiments"][subject]["searches"] for s in (a, b))
+            if differs and searched and have_one_worst_case(old, new):
+                amount, differs = "the search found other points, with the same worst case", False
             yield f"{label}: {amount}", differs

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lemmalab.errors import InputError
+from lemmalab.outcome import SEARCHED
 from lemmalab.store import artifacts
 from lemmalab.store.digests import digest
 from lemmalab.store.layout import PARAMS
 from lemmalab.store.outcomes import read_outcomes
+from lemmalab.store.rows import read_attrs
 
 if TYPE_CHECKING:
     from lemmalab.course.experiments import ExperimentPlan
@@ -46,6 +48,12 @@ def _experiment(one: "ExperimentPlan") -> dict[str, Any]:
         "data": {path: sha for code in codes for path, sha in code.data.items()},
         "libraries": dict(sorted(pair for code in codes for pair in code.libraries.items())),
         "tables": {name: sha for name, (_, sha) in table_files(one).items()},
+        "searches": [
+            name
+            for task in one.tables
+            for name, attrs in read_attrs(task.folder).items()
+            if SEARCHED in attrs
+        ],
         "claims": {
             name: {"evidence": o.evidence, "expected": o.expected, "verdict": o.verdict}
             for name, o in outcomes.items()

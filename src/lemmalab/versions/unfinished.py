@@ -1,6 +1,5 @@
 """Notes of runs that have not finished, so that `prune` spares their work."""
 
-import json
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,12 +10,15 @@ from lemmalab.store.layout import UNFINISHED
 
 def note_for(request: object) -> Path:
     """A later run of the same request takes the note over."""
-    return UNFINISHED / f"{digest(request)}.json"
+    return UNFINISHED / f"{digest(request)}.txt"
 
 
 def begin(note: Path, folders: Iterable[str]) -> None:
-    atomic.write(note, json.dumps(list(folders)).encode())
+    atomic.write(note, "\n".join(folders).encode())
 
 
 def folders() -> dict[Path, list[str]]:
-    return {note: json.loads(note.read_bytes()) for note in sorted(UNFINISHED.glob("*.json"))}
+    return {
+        note: note.read_text(encoding="utf-8", errors="replace").split()
+        for note in sorted(UNFINISHED.glob("*.txt"))
+    }

@@ -19,7 +19,7 @@ def verify_results() -> tuple[list[str], int]:
     for path in [history.path_of(version.id) for version in history.versions()]:
         stored = manifest.try_read(path)
         if stored is None:
-            faults.append(f"{path}: damaged")
+            faults.append(f"{path}: damaged; delete it to give that version up")
             continue
         missing = (folder for folder in stored["artifacts"] if examined.get(folder) is None)
         faults += [f"{folder}: missing, and version {stored['id']} has it" for folder in missing]

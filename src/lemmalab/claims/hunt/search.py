@@ -15,6 +15,7 @@ from lemmalab.claims.hunt.noise import is_noise
 from lemmalab.claims.hunt.record import Point, Record, violation
 from lemmalab.claims.tolerance import ROUNDING
 from lemmalab.errors import InputError
+from lemmalab.outcome import SEARCHED
 
 ROWS = 20
 _COUNTEREXAMPLES = 3
@@ -66,6 +67,7 @@ def search(
     if not found:
         rows = (overflows[:1] + rows)[:ROWS]
     table = pd.DataFrame([point + record(point) for point in rows], columns=[*domain, "lhs", "rhs"])
+    table.attrs[SEARCHED] = len(visited)
     return table.astype({name: int if axis.whole else float for name, axis in domain.items()})
 
 
