@@ -18,12 +18,15 @@ from lemmalab.experiment.tallies import fold
 from lemmalab.locations import TEMPLATES
 from lemmalab.outcome import Outcome
 from lemmalab.store import layout
+from lemmalab.store.digests import content_digest
 from lemmalab.store.memo import Memo
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_parsed = Memo()  # modules by their content, so that a call parses only what has been edited
+# A call parses and traces only what has been edited since the last one.
+_parsed = Memo()
+_traced: dict[Path, tuple[dict[str, str], dict[str, str]]] = {}  # digests of inputs, kernel caches
 
 
 @dataclass(frozen=True)
@@ -92,5 +95,16 @@ def run(
 @contextmanager
 def _imported(script: Path) -> Iterator[ModuleType]:
     loader.source.cache_clear()  # a notebook outlives edits
-    with loaded(script, reach.kernel_caches(Modules(_parsed), script)) as module:
+    inputs, kernel_caches = _traced.get(script, ({}, {}))
+    if not inputs or any(_digest(path) != sha for path, sha in inputs.items()):
+        modules = Modules(_parsed)
+        whole = reach.of_script(modules, script)
+        inputs = whole.files | {path: _digest(path) for path in whole.data}
+        kernel_caches = reach.kernel_caches(modules, script) if "numba" in whole.libraries else {}
+        _traced[script] = inputs, kernel_caches
+    with loaded(script, kernel_caches) as module:
         yield module
+
+
+def _digest(path: str) -> str:
+    return content_digest(path) if Path(path).exists() else ""

@@ -55,7 +55,10 @@ def kernel_caches(modules: Modules, script: Path) -> dict[str, str]:
     if "numba" not in whole.of(modules.script(script), None).libraries:
         return {}
     caches = {}
-    for module in (module for module in whole.reached if module.path.endswith(".py")):
+    for module in whole.reached:
+        is_engine = module.name[0] == "lemmalab" and module.name[1:2] != ("numerics",)
+        if is_engine or not module.path:
+            continue
         reach = _Walk(modules, folders).of(module, None)
         if "numba" in reach.libraries:
             # A kernel freezes the constants that it reads, and one may come from a data file.
