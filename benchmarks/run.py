@@ -32,6 +32,7 @@ COLUMNS = (
 
 
 def timed(job: Callable[[], Any]) -> float:
+    time.sleep(0.05)  # JAX's threads go on for a while after it returns, on the same core
     start = time.perf_counter()
     job()
     return time.perf_counter() - start

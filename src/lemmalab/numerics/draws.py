@@ -11,12 +11,12 @@ Integers = NDArray[np.int64]
 CHUNK = 2**14  # draws made at a time: the temporaries of a transform then stay in the cache
 
 
-def summed(draw: Callable[[int], Floats], k: int, size: int) -> Floats:
+def summed(draw: Callable[[int], Floats], k: int, size: int, chunk: int = CHUNK) -> Floats:
     """`size` sums of `k` values of `draw` each, made a chunk at a time."""
     sums = np.zeros(size)
-    for first in range(0, k, CHUNK):
-        terms = min(CHUNK, k - first)
-        rows = CHUNK // terms
+    for first in range(0, k, chunk):
+        terms = min(chunk, k - first)
+        rows = chunk // terms
         for start in range(0, size, rows):
             part = sums[start : start + rows]
             part += np.einsum("ij->i", draw(len(part) * terms).reshape(-1, terms))

@@ -58,7 +58,8 @@ class Uniform:
         # order of h² = 5e-20: far less than the 1e-16 to which a double resolves one draw.
         sums = rng.random(size) - 0.5
         if k > 1:
-            cells = draws.summed(partial(draws.half_words, rng), k - 1, size)
+            # With no transform to make temporaries, larger chunks still fit the cache.
+            cells = draws.summed(partial(draws.half_words, rng), k - 1, size, 4 * draws.CHUNK)
             sums += (cells + (k - 1) / 2) / 2**32
         return sums
 
