@@ -18,8 +18,10 @@ from lemmalab.store.layout import CACHE
 _EVENTS = frozenset({"open", "sqlite3.connect", "os.listdir", "os.scandir"})
 _IMPORT_SYSTEM = re.compile("importlib|zipfile|zipimport")
 # What libraries read on their own account: the system, fonts, and their settings and caches.
-_SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/usr/lib", "/usr/share", "/System", "/Library")
-_LIBRARY_FOLDERS = ("/matplotlib/", "/.matplotlib/", "/fonts/", "/.fonts/")
+_SYSTEM = re.compile(
+    r"/(proc|sys|etc|usr/lib(64)?|usr/share|System|Library)(/|$)|/dev/\w+$"
+    r"|.*/\.?(matplotlib|fonts)(/|$)"
+)
 
 
 @contextmanager
@@ -44,7 +46,7 @@ def only_reading(declared: Iterable[str]) -> Iterator[None]:
                 return True
         if f"{path}/".startswith((course, f"{PACKAGE}/")):
             return False
-        return path.startswith(_SYSTEM) or any(name in f"{path}/" for name in _LIBRARY_FOLDERS)
+        return bool(_SYSTEM.match(path))
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
         if not active:

@@ -1,6 +1,7 @@
 # For `lemmalab run --slurm` and `snakemake --profile workflow/profiles/slurm`: see docs/cluster.md.
 executor: slurm
 jobs: 100 # in the queue at once
+local-cores: 2 # for the light rules, which stay on the login node
 retries: 2 # each time with more memory and time
 latency-wait: 30 # seconds for a shared file system to show a job's output
 
