@@ -87,8 +87,15 @@ def test_a_case_table(sheet, outcome, tex):
     text = tex(sheet(outcomes=[outcome("a", tightest=cases)]))
     assert "At ${n = 100}$" in text
     assert r"\quiet{$\delta$} & \quiet{measured}" in text
-    assert "{$0.9999999$} & {$1.000002$} & $1$" in text
+    assert "{${1 - 10^{-7}}$} & {$1.000002$} & $1$" in text
     assert text.count("{$10^{-12}$} & {$2$}") == 1
+
+
+@pytest.mark.parametrize(("evidence", "is_linked"), [("numeric", True), ("symbolic", False)])
+def test_only_a_check_with_numbers_links_to_a_csv(sheet, outcome, page, tex, evidence, is_linked):
+    made = sheet(outcomes=[outcome("a", evidence=evidence)])
+    for text in (page(made), tex(made)):
+        assert ("claims/a.csv" in text) == is_linked
 
 
 def test_the_source_is_highlighted_and_escaped(sheet, page, tmp_path):

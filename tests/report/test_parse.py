@@ -32,6 +32,7 @@ def outline(text):
         ("$p = 50%$", 6, "per cent"),
         (r"$\input{secret}$", 6, "Unknown command"),
         (r"$\def\x{\input{secret}}$", 6, "cannot stand in a formula"),
+        (r"$\nope$", 6, "goes in report/macros.tex"),
         (r"$\text{^^5cinput}$", 6, "bad TeX"),
         ("$" + "{" * 40 + "x" + "}" * 40 + "$", 6, "nest at most 30"),
         ("$" + "x+" * 6000 + "x$", 6, "at most 10,000"),

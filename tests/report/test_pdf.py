@@ -1,6 +1,7 @@
 """pdflatex: its bytes, its confinement, its errors, and layouts that strain it."""
 
 import shutil
+import subprocess
 
 import pytest
 
@@ -95,3 +96,12 @@ def test_nothing_overflows_or_is_lost(
     assert {words.count(f"Paragraph{n}") for n in range(25)} == {copies}
     assert {words.count(f"row{n}") for n in range(90)} == {copies}
     assert {words.count(f"Finding{n}.") for n in range(12)} == {copies - 1}
+
+
+def test_a_long_solution_starts_under_its_statement(sheet, question, outcome, pdf):
+    # The space around a listing can shrink, which tempts TeX to cut off more than fits.
+    listings = "\n".join(f"Step {number}.\n\n```\nx = {number}\n```\n" for number in range(40))
+    solution = f"::: solution\n{listings}\n::: check demo.a\n:::\n:::"
+    made = sheet(question(rest=solution), outcomes=[outcome("a")])
+    command = ["pdftotext", "-l", "1", pdf(made), "-"]
+    assert b"Step 0." in subprocess.run(command, capture_output=True, check=True).stdout

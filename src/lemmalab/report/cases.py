@@ -106,7 +106,9 @@ def _settings(case: Case, keys: Sequence[str]) -> Prose:
 
 
 def _key(cell: Cell) -> Node:
-    """A key, with the digits that keep a point just below 1 from reading as 1."""
+    """A key. A point just below 1 must read neither as 1 nor as a row of nines."""
+    if isinstance(cell, float) and 0 < 1 - cell < 1e-5:
+        return Node("math", f"{{1 - {natural(1 - cell, 1)}}}")
     near_one = isinstance(cell, float) and 0 < abs(1 - cell) < 1e-3
     return _cell(cell, max(4, digits_apart(cell, 1)) if near_one else 4)
 

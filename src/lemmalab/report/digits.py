@@ -51,8 +51,11 @@ def natural(value: Number, digits: int = 4) -> str:
 
     >>> print(natural(65536.0), natural(10**8), natural(Fraction(3, 4)), natural(2 / 3))
     65{,}536 10^{8} 3/4 0.6667
+    >>> print(natural(98591.3))
+    98{,}590
     """
     if -(10**6) < value < 10**6 and value == int(value):
         return tex(int(value))
     is_round = isinstance(value, int) and abs(value) < 10**20 and value % 10**6 == 0
-    return tex(float(value) if is_round else value, digits)
+    rounded = tex(float(value) if is_round else value, digits)
+    return tex(int(rounded), digits) if rounded.removeprefix("-").isdigit() else rounded

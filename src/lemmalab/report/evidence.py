@@ -28,7 +28,7 @@ class Check:
     cases: Cases | None
     remark: Prose
     script: str  # its path, to blame for the statement
-    csv: str  # these two are addresses from the published folder
+    csv: str | None  # these two are addresses from the published folder
     source: str
 
 
@@ -55,6 +55,7 @@ def make_check(block: Block, sheet: Sheet) -> Check:
                 to_mathml(node.text, 0, sheet.macros)
     idle = [(outcome.counts.get(status), status) for status in ("out of reach", "vacuous")]
     extent = [counted(outcome.cases, "case"), *(f"{n:,} {status}" for n, status in idle if n)]
+    csv = f"data/{sheet.name}/{name}/claims/{claim}.csv"
     return Check(
         name=block.argument,
         outcome=outcome,
@@ -67,7 +68,7 @@ def make_check(block: Block, sheet: Sheet) -> Check:
         cases=case_table(outcome),
         remark=block.body,
         script=experiment.script.path,
-        csv=f"data/{sheet.name}/{name}/claims/{claim}.csv",
+        csv=None if outcome.evidence == "symbolic" else csv,
         source=source_page(sheet.name, name),
     )
 

@@ -24,6 +24,9 @@ _CHROMIUM_REPAIRS = [
         r"<mo>([′″‴])</mo>",
         r'<mpadded height="0.5em" voffset="-0.5em"><mo class="prime">\1</mo></mpadded>',
     ),
+    # The font's dot is too light to be seen at the size of text, and \colon comes with no space.
+    ("<mo>([˙¨])</mo>", r'<mo class="dot">\1</mo>'),
+    ("<mi>:</mi>", '<mo lspace="0.11em" rspace="0.33em">:</mo>'),
     # Scripts would be pushed out by an accent, an ascender or a descender; TeX keeps them level.
     (f"<msup>({_SYMBOL})", r'<msup><mpadded height="0.6em">\1</mpadded>'),
     (f"<msub>({_SYMBOL})", r'<msub><mpadded depth="0">\1</mpadded>'),
@@ -92,4 +95,6 @@ def _convert(converter: LatexToMathML, tex: str, line: int, display: bool = Fals
         offset, _, reason = str(error).partition(": ")
         row = tex.count("\n", 0, int(offset)) if offset.isdigit() else 0
         excerpt = tex.split("\n")[row][:80]
+        if reason.startswith("Unknown command"):
+            reason += " A command of your own goes in report/macros.tex."
         raise Fault(f"bad TeX in '{excerpt}': {reason}", line and line + row) from None
