@@ -47,7 +47,7 @@ def sampled(events: Iterable[Event], trials: int, rng: np.random.Generator) -> l
     return ll.tally(rows, sums=["hits", "trials"])
 
 
-def agreement(tables: ll.Tables) -> ll.Claim:
+def agreement(tables: ll.Tables, by: list[str] | None = None) -> ll.Claim:
     """The claim that the tables "sampled" and "exact" agree on the events that both have."""
     return ll.probability(
         "agreement",
@@ -57,6 +57,7 @@ def agreement(tables: ll.Tables) -> ll.Claim:
         "probability",
         margin=ll.Tolerance(relative=0.2, reason="sampling can settle it; a lost tail is 50%"),
         headroom=1,
+        by=by,
     )
 
 

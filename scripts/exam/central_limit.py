@@ -136,7 +136,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "<=",
         "delta",
         headroom=2,
-        by=["law"],
+        by=["law", "delta"],
     )
     # Pareto is 7% under its limit here, and chance and the limits' width add at most 20%.
     yield ll.probability(

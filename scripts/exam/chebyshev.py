@@ -54,6 +54,7 @@ def sample(params: Params, rng: np.random.Generator) -> ll.Tallies:
 
 def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     bound = r"$\P(\mathcal{E}(\hat\theta_n) \ge \sigma^2 / (n\delta)) \le \delta$"
+    keys = ["law", "n", "delta"]
     yield ll.inequality(
         "bound",
         f"{bound} for five laws with exact tails.",
@@ -62,6 +63,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "<=",
         "delta",
         evidence="exact",
+        by=keys,
     )
     yield ll.inequality(
         "two_point",
@@ -80,6 +82,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "<=",
         "delta",
         headroom=1.5,
+        by=keys,
     )
     yield agreement(tables)
     yield ll.equality(
@@ -89,6 +92,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "probability",
         "delta",
         evidence="exact",
+        by=["delta"],
     )
     yield ll.inequality(
         "smaller_threshold",

@@ -66,11 +66,12 @@ def sample(params: Params, rng: np.random.Generator) -> ll.Tallies:
 def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     single = r"$\P(\abs{X - \E X} \ge \sqrt{2\sigma^2 \log(2/\delta)}) \le \delta$"
     mean = r"$\P(\mathcal{E}(\hat\theta_n) \ge 2\sigma^2 \log(2/\delta) / n) \le \delta$"
+    keys = ["law", "n", "delta"]
     for name, statement, cases in (
         ("one_variable", f"{single} for four sub-Gaussian laws.", tables["exact"].query("n == 1")),
         ("mean", f"{mean} for four sub-Gaussian laws.", tables["exact"]),
     ):
-        by = ["law", "n"] if name == "mean" else ["law"]
+        by = keys if name == "mean" else ["law", "delta"]
         yield ll.inequality(
             name, statement, cases, "probability", "<=", "delta", evidence="exact", by=by
         )
@@ -91,7 +92,13 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     )
     # The tightest case is two coins at δ = 0.9, whose probability of 1/2 leaves a factor of 1.8.
     yield ll.probability(
-        "mean_sampled", f"{mean}, by sampling.", tables["sampled"], "<=", "delta", headroom=1.5
+        "mean_sampled",
+        f"{mean}, by sampling.",
+        tables["sampled"],
+        "<=",
+        "delta",
+        headroom=1.5,
+        by=keys,
     )
     yield agreement(tables)
     # A law scaled to too small a variance would pass every bound above.
@@ -109,6 +116,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         tables["heavy"],
         "<=",
         "delta",
+        by=keys,
         expected="refuted",
     )
 

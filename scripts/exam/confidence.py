@@ -87,7 +87,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "probability",
         "<=",
         "delta",
-        by=["law", "n"],
+        by=["law", "n", "delta"],
     )
     for name, statement in (
         ("enough_blocks", r"$e^{-m/8} \le \delta$, in a search over all $\delta$."),
@@ -116,6 +116,6 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "<=",
         "delta",
         headroom=1.6,
-        by=["law", "n"],
+        by=["law", "n", "delta"],
     )
     yield agreement(tables)

@@ -64,7 +64,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     coefficients, squares, by = tables["coefficients"], tables["squares"], ["data", "coefficient"]
     yield ll.equality(
         "matrix_form",
-        r"The two formulas equal $(\tilde X^\T \tilde X)^{-1} \tilde X^\T Y$.",
+        r"The two formulas equal $(A^\T A)^{-1} A^\T Y$.",
         coefficients,
         "formula",
         "matrix",
@@ -111,4 +111,4 @@ def plot(tables: ll.Tables, figure: Figure) -> None:
         intercept, slope = rows[column].astype(float)
         axes.plot(ends, intercept + slope * ends, style, label=label)
     axes.set(xlabel="$x$", ylabel="$y$", ylim=(0, 7.5))
-    axes.legend(loc="upper left")
+    axes.legend(loc="upper left", frameon=True)

@@ -114,7 +114,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         ">=",
         "delta",
         evidence="exact",
-        by=["n"],
+        by=["n", "delta"],
     )
     yield ll.probability(
         "repaired_sampled",
@@ -124,9 +124,9 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "delta",
         margin=ll.Tolerance(relative=0.2, reason="the law is chosen to attain the bound"),
         headroom=1,
-        by=["n"],
+        by=["n", "delta"],
     )
-    yield agreement(tables)
+    yield agreement(tables, by=["n", "delta"])
 
 
 def plot(tables: ll.Tables, figure: Figure) -> None:

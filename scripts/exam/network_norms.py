@@ -109,6 +109,7 @@ def plot(tables: ll.Tables, figure: Figure) -> None:
     axes.loglog("N", "bound", "--", color="C6", label=r"$\sqrt{N/2}$", data=kink_bound(norms))
     axes.set_xticks(GRIDS, map(str, GRIDS))
     axes.set_yticks([1, 2, 4, 8], ["1", "2", "4", "8"])
-    axes.set(xlabel="neurons on the grid, $N$", ylabel="ratio of the $F_2$ to the $F_1$ norm")
+    axes.set_xlabel("neurons on the grid, $N$")
+    axes.set_ylabel(r"ratio of the $\mathcal{F}_2$ to the $\mathcal{F}_1$ norm")
     axes.minorticks_off()
     axes.legend()

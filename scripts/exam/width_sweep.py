@@ -87,7 +87,7 @@ def plot(tables: ll.Tables, figure: Figure) -> None:
     for exponent, shown in [(-0.5, "-1/2"), *RIVALS.values()]:
         line = median[0] * (m / m[0]) ** exponent
         axes.plot(m, line, "--", color="C6", linewidth=0.9, zorder=1)
-        axes.text(1.4 * m[-1], line[-1], f"$m^{{{shown}}}$", va="center")
+        axes.text(1.8 * m[-1], line[-1], f"$m^{{{shown}}}$", va="center")
     axes.set(xlabel="width $m$", ylabel=r"$\|\tilde w_T - w_T\|$", xlim=(8, 3e9))
     axes.set_xticks([1e2, 1e4, 1e6, 1e8])
     axes.minorticks_off()

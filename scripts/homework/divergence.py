@@ -116,7 +116,7 @@ def compute(params: Params) -> ll.Tables:
 
 
 def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
-    pairs, by, small = tables["pairs"], ["family", "n"], tables["quarters"]
+    pairs, by, small = tables["pairs"], ["family", "n", "distance"], tables["quarters"]
     yield ll.inequality(
         "convex",
         r"$x^\eta y^{1-\eta} \le \eta x + (1-\eta) y$, which is the convexity of $-\log$.",
@@ -150,7 +150,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "plain",
         ">=",
         0,
-        by=[*by, "distance"],
+        by=by,
         expected="refuted",
     )
     yield ll.equality(
@@ -224,7 +224,7 @@ def plot(tables: ll.Tables, figure: Figure) -> None:
     axes.loglog(ends, 2 * ends**2, "k--", linewidth=1, label=r"Pinsker's bound $2\Delta^2$")
     axes.set(xlabel=r"total variation $\Delta$", ylabel="KL divergence")
     axes.minorticks_off()
-    axes.legend(loc="lower right")
+    axes.legend(loc="lower right", frameon=True)
 
 
 def plot_cancellation(tables: ll.Tables, figure: Figure) -> None:
@@ -237,4 +237,4 @@ def plot_cancellation(tables: ll.Tables, figure: Figure) -> None:
         axes.loglog(rows.distance, abs(rows.plain), style, markeredgewidth=0.7, label=label)
     axes.set(xlabel=r"total variation $\Delta$", ylabel="size of the computed divergence")
     figure.subplots_adjust(left=0.18)
-    axes.legend(loc="upper left")
+    axes.legend(loc="upper left", frameon=True)

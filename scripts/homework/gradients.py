@@ -65,7 +65,7 @@ def compute(params: Params) -> ll.Tables:
                 found["slope at the output"] = slope_at_the_output(theta, x)
             exact = complex_step(theta, x, sigma)
             rows += [
-                {"source": source, "sigma": name, "x": x, "error": abs(values - exact).max()}
+                {"source": source, "activation": name, "x": x, "error": abs(values - exact).max()}
                 for source, values in found.items()
             ]
     return {"errors": pd.DataFrame(rows)}

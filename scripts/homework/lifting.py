@@ -190,7 +190,7 @@ def plot(tables: ll.Tables, figure: Figure) -> None:
     for column, style, label in [("sgd", "C2-", "learned"), ("circle", "k--", "true circle")]:
         (a, b), (u, v) = ellipse(tables["weights"][column].to_numpy())
         axes.plot(u + a * np.cos(turn), v + b * np.sin(turn), style, linewidth=1, label=label)
-    axes.legend(loc="upper center", ncols=4, columnspacing=1, handletextpad=0.4)
+    axes.legend(loc="upper center", ncols=4, columnspacing=1, handletextpad=0.4, frameon=True)
 
 
 def plot_triangle(tables: ll.Tables, figure: Figure) -> None:
@@ -199,4 +199,4 @@ def plot_triangle(tables: ll.Tables, figure: Figure) -> None:
     corners, inner = where(used, y=1), where(used, y=-1)
     axes.fill(corners.u, corners.v, facecolor="0.92", edgecolor="0.4", linewidth=0.8)
     axes.plot(inner.u, inner.v, "ko", markersize=9, fillstyle="none", label="the witness")
-    axes.legend(loc="upper center", ncols=3, columnspacing=1, handletextpad=0.4)
+    axes.legend(loc="upper center", ncols=3, columnspacing=1, handletextpad=0.4, frameon=True)

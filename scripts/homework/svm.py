@@ -186,4 +186,4 @@ def plot_kinks(tables: ll.Tables, figure: Figure) -> None:
         rows = where(points, on_kink=on_kink)
         axes.plot(rows["rank"], rows.margin, marker, label=label)
     axes.set(xlabel="points, in order of margin", ylabel="margin at the optimum")
-    axes.legend(loc="upper left")
+    axes.legend(loc="upper left", frameon=True)
