@@ -148,6 +148,7 @@ def test_a_librarys_version_comes_with_those_of_its_requirements():
 
     versions = Modules().versions("numba")
     assert versions["numba"] == numba.__version__ and versions["llvmlite"] == llvmlite.__version__
+    assert Modules().versions("scipy").keys() == {"scipy", "numpy"}  # and not its type stubs
 
 
 def test_a_data_file_must_be_named_by_a_plain_string():

@@ -173,7 +173,8 @@ def _describe(relation: Relation, case: Row, place: str) -> str:
         if rounded or not gap:
             return f"The two sides {'agree to rounding' if rounded else 'are exactly equal'}."
         difference = maths(float(gap) if isinstance(measured, float) else gap, 2)
-        return lead("Furthest", place, f"the sides differ by {difference}, within the tolerance.")
+        # Not "furthest": cases that use under 1% of the tolerance count as tied.
+        return f"The sides differ by {difference}{place}, and nowhere by more than the tolerance."
     if rounded or not gap:
         how = ", to rounding" if rounded else ""
         return f"The bound is attained{place}{how}: both sides are {maths(bound)}."

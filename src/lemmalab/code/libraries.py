@@ -53,6 +53,7 @@ def _providers() -> dict[str, list[str]]:
     for distribution in metadata.distributions():
         listing = distribution.read_text("RECORD") or distribution.read_text("top_level.txt") or ""
         name = distribution.name
-        for module in set(re.findall(r"^\w+", listing, re.MULTILINE)):
+        # A folder or a module, but not `scipy-stubs/` or `scipy-1.0.dist-info/`.
+        for module in set(re.findall(r"^\w+(?![\w-])", listing, re.MULTILINE)):
             providers.setdefault(module, []).append(name)
     return providers
