@@ -87,7 +87,7 @@ def _summarise(node: ast.stmt, file: str, package: Dotted, harmless: frozenset[s
         binds += [name for name, _, _ in imports]
     names = {name for use in uses for name in (use[0], use[-1])}
     return Statement(
-        digest=digest(ast.unparse(node)),
+        digest=digest(_plain(node)),
         binds=tuple(binds),
         uses=tuple(uses),
         aliases=tuple((name, target) for name, target, _ in imports),
@@ -99,6 +99,16 @@ def _summarise(node: ast.stmt, file: str, package: Dotted, harmless: frozenset[s
         has_effects="*" in binds or _has_effects(node, harmless),
         dynamic=bool(names & _DYNAMIC) or any(use[:2] == ("sys", "modules") for use in uses),
     )
+
+
+def _plain(node: object) -> object:
+    """The syntax tree as data that, unlike `ast.dump`, is the same in each version of Python."""
+    if isinstance(node, list):
+        return [_plain(item) for item in node]
+    if not isinstance(node, ast.AST):
+        return repr(node)
+    fields = ((name, value) for name, value in ast.iter_fields(node) if value not in (None, []))
+    return [type(node).__name__, {name: _plain(value) for name, value in fields}]
 
 
 def _imports(node: ast.AST, package: Dotted) -> Iterator[tuple[str, Dotted, Dotted]]:
