@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 from _data import Floats
+from _margins import margin_bounds_agree
 from _runs import tally_events, where
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -126,15 +127,9 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         evidence="exact",
         by=["i"],
     )
-    yield ll.equality(
-        "max_margin",
+    yield margin_bounds_agree(
         "The primal and the dual bound on the squared max margin agree to eleven digits.",
         summary,
-        "squared_margin_low",
-        "squared_margin_high",
-        evidence="exact",
-        by=[],
-        tolerance=ll.Tolerance(relative=1e-11, reason="both certificates were found in floats"),
     )
     yield ll.inequality(
         "sgd_separates",

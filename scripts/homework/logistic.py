@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 from _data import Floats, signed_points
+from _margins import margin_bounds_agree
 from _runs import (
     CAP,
     draw_spread,
@@ -110,15 +111,9 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         0,
         evidence="exact",
     )
-    yield ll.equality(
-        "max_margin",
+    yield margin_bounds_agree(
         r"The primal and the dual bound on $\gamma^2$ agree to eleven digits.",
         summary,
-        "squared_margin_low",
-        "squared_margin_high",
-        evidence="exact",
-        by=[],
-        tolerance=ll.Tolerance(relative=1e-11, reason="both certificates were found in floats"),
     )
     yield ll.inequality(
         "infimum",

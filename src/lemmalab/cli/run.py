@@ -38,7 +38,8 @@ def built(
         build, status = Build(request, dry=not _DRY_RUN.isdisjoint(extra)), 0
         try:
             if build.pending or build.must_publish or extra:
-                _prepare_workers(build, 0 if slurm or extra else cores or os.cpu_count() or 1)
+                if not (slurm or extra) and (cores or os.cpu_count() or 1) > 1:
+                    _prepare_worker(build)
                 build, status = _schedule(build, options, extra)
         finally:
             build.close()
@@ -51,10 +52,10 @@ def _slurm_options(cores: int | None) -> list[str]:
     return ["--profile", str(profile), *(["--local-cores", str(cores)] if cores else [])]
 
 
-def _prepare_workers(build: Build, cores: int) -> None:
+def _prepare_worker(build: Build) -> None:
     """Snakemake takes a second to load. A worker can import its libraries meanwhile."""
     ready = [t for t in build.pending.values() if build.pending.keys().isdisjoint(t.needs)]
-    if cores > 1 and ready:
+    if ready:
         build.pool.prepare(ready[0].code.imports | ready[-1].code.imports)
 
 

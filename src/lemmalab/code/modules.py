@@ -32,7 +32,6 @@ class Modules:
         self._memo = memo or Memo()
         self._files: dict[tuple[str, Dotted], Module] = {}
         self._found: dict[tuple[Dotted, tuple[str, ...]], Module | None] = {}
-        self._versions: dict[str, dict[str, str]] = {}
         self.top = cache(self._top)
         self._course = f"{Path.cwd()}/"
         self._library_state = libraries.state()
@@ -63,10 +62,8 @@ class Modules:
         return self._found[name, folders]
 
     def versions(self, library: str) -> dict[str, str]:
-        if library not in self._versions:
-            key = digest("library", library, self._library_state)
-            self._versions[library] = self._memo.get(key, lambda: libraries.versions(library))
-        return self._versions[library]
+        key = digest("library", library, self._library_state)
+        return self._memo.get(key, lambda: libraries.versions(library))
 
     def _from_spec(self, spec: machinery.ModuleSpec, name: Dotted) -> Module | None:
         # A namespace package works out its folders anew at each look; these are the first ones.

@@ -34,6 +34,11 @@ class ExperimentPlan:
         return [task for task in (*self.tables, self.judge, self.plot) if task]
 
     @property
+    def verdicts(self) -> str | None:
+        """The folder of its outcomes, if it has claims."""
+        return self.judge.folder if self.judge else None
+
+    @property
     def figures(self) -> dict[str, Path]:
         """Each figure's path, less its extension."""
         names = self.plot.arguments["figures"] if self.plot else ()

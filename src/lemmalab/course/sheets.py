@@ -117,13 +117,12 @@ def _tables_only(one: ExperimentPlan) -> Stored:
 
 def _everything(one: ExperimentPlan) -> Stored:
     script = Source(str(one.script), read_script(one.script))
-    verdicts = one.judge.folder if one.judge else None
     # Only this sheet's own: a module that sheets share may hold another week's answers.
     folder = f"{one.script.parent}/"
     loaded = {path for task in (*one.batches[:1], *one.results) for path in task.code.digests}
     paths = sorted(path for path in loaded - {script.path} if path.startswith(folder))
     helpers = [Source(path, read_script(Path(path))) for path in paths]
-    return Stored(script, [task.folder for task in one.tables], verdicts, one.figures, helpers)
+    return Stored(script, [task.folder for task in one.tables], one.verdicts, one.figures, helpers)
 
 
 def _pages(planner: Planner, sheet: Sheet, results: Mapping[str, Stored], text: str) -> list[Task]:

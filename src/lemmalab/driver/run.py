@@ -24,7 +24,7 @@ class Build:
         self.pending = {task.folder: task for task in tasks}
         self.publication = Publication(plan) if request.publish and plan.asked else None
         self.must_publish = bool(
-            self.publication and (tasks or not self.publication.is_published())
+            self.publication and (tasks or not self.publication.is_published(earlier))
         )
         self.errors: dict[str, str] = {}  # by folder
         self.publish_error: str | None = None

@@ -27,7 +27,7 @@ def _outcomes(experiments: Mapping[str, ExperimentPlan]) -> dict[str, Outcome]:
     return {
         f"{subject}.{name}": outcome
         for subject, one in experiments.items()
-        for name, outcome in read_outcomes(one.judge.folder if one.judge else None).items()
+        for name, outcome in read_outcomes(one.verdicts).items()
     }
 
 

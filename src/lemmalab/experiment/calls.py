@@ -20,7 +20,8 @@ def params_of(script: ModuleType, overrides: Mapping[str, Any]) -> Params:
     model = getattr(script, "Params", Params)
     if not (isinstance(model, type) and issubclass(model, Params)):
         raise InputError("Params must be a class that inherits from lemmalab.Params")
-    for name in sorted(overrides.keys() - model.model_fields):
+    if unknown := overrides.keys() - model.model_fields:
+        name = min(unknown)
         raise InputError(f"there is no parameter '{name}': {suggest(name, model.model_fields)}")
     return model(**overrides)
 
@@ -40,11 +41,12 @@ def sample(
     def lasting() -> dict[str, object]:
         return variables(loader.course_modules()) | {"params": snapshot(dict(params))}
 
+    kept = lasting()
     for batch in batches:
         entropy = int(hashlib.sha256(f"{seed} {experiment} {batch}".encode()).hexdigest(), 16)
         rng = np.random.Generator(np.random.SFC64(entropy))
         with repeatable(entropy):
-            unused, shared, kept = snapshot(rng), global_generators(), lasting()
+            unused, shared = snapshot(rng), global_generators()
             returned = script.sample(params, rng)
             if global_generators()[: len(shared)] != shared:
                 raise InputError(
@@ -62,6 +64,7 @@ def sample(
                 f"sample() changes '{changed[0].split()[-1]}', which outlives the call, so each "
                 "batch would depend on those before it: work on a copy, and draw only from rng"
             )
+        kept = now
         tallies = named(returned, "sample", Tally, 'll.tally(rows, sums=["hits", "trials"])')
         yield {name: Tally(tidy(t.rows, name), t.folds) for name, t in tallies.items()}
 

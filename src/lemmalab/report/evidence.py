@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
+from lemmalab.claims.wording import count
 from lemmalab.outcome import Outcome
 from lemmalab.report.cases import Cases, case_table
 from lemmalab.report.inputs import Sheet
@@ -11,7 +12,7 @@ from lemmalab.report.mathml import to_mathml
 from lemmalab.report.placeholders import look_up
 from lemmalab.report.spans import read_line
 from lemmalab.report.tree import Block, Prose, faults_in
-from lemmalab.report.verdicts import Tone, counted, headline, tone
+from lemmalab.report.verdicts import Tone, headline, tone
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def make_check(block: Block, sheet: Sheet) -> Check:
             if node.kind == "math":
                 to_mathml(node.text, 0, sheet.macros)
     idle = [(outcome.counts.get(status), status) for status in ("out of reach", "vacuous")]
-    extent = [counted(outcome.cases, "case"), *(f"{n:,} {status}" for n, status in idle if n)]
+    extent = [count(outcome.cases, "case"), *(f"{n:,} {status}" for n, status in idle if n)]
     csv = f"data/{sheet.name}/{name}/claims/{claim}.csv"
     return Check(
         name=block.argument,

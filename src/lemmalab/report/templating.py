@@ -9,8 +9,8 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
 from markupsafe import Markup
 
+from lemmalab.claims.wording import count
 from lemmalab.errors import InputError
-from lemmalab.report.verdicts import counted
 
 _MEDIA = {".svg": "image/svg+xml", ".png": "image/png", ".woff2": "font/woff2"}
 
@@ -77,5 +77,5 @@ def _environment(folders: Sequence[Path], **options: Any) -> Environment:
         keep_trailing_newline=True,
         **options,
     )
-    environment.filters["counted"] = counted
+    environment.filters["counted"] = count
     return environment

@@ -50,15 +50,6 @@ def headline(outcome: Outcome) -> str:
     return f"Unexpected: {outcome.verdict}, but was {expected}"
 
 
-def counted(count: float, noun: str) -> str:
-    """A count with its noun. Points need not be whole.
-
-    >>> counted(1, "case"), counted(1200, "case"), counted(1.5, "point")
-    ('1 case', '1,200 cases', '1.5 points')
-    """
-    return f"{count:,.12g} {noun}{'' if count == 1 else 's'}"
-
-
 def error_statement(outcomes: Iterable[Outcome], error_rate: float) -> str:
     """The chance that sampling gave any wrong verdict, as text with `$maths$`."""
     sampled = sum(outcome.evidence == "sampled" for outcome in outcomes)

@@ -23,6 +23,10 @@ def file_digest(path: str | Path) -> str:
     return sha.hexdigest()
 
 
+def has_digest(path: Path, sha: str) -> bool:
+    return path.is_file() and file_digest(path) == sha
+
+
 def _files(folder: str | Path) -> list[str]:
     """The files at any depth, by their paths from the folder."""
     start = len(str(folder)) + 1

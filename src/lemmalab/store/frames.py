@@ -13,22 +13,16 @@ import pandas as pd
 from lemmalab.store.rows import (
     ATTRS,
     COLUMNS,
+    PARSERS,
     escape,
     read_attrs,
     read_cells,
     read_columns,
-    unescape,
 )
 
 _TYPES = {"int64": "int", "float64": "float", "bool": "bool", "str": "text", "object": "fraction"}
 _DTYPES = {name: dtype for dtype, name in _TYPES.items()}
-_PARSERS: dict[str, Callable[[str], Any]] = {
-    "int": int,
-    "float": float,
-    "bool": "True".__eq__,
-    "text": unescape,
-    "fraction": Fraction,
-}
+_PARSERS: dict[str, Callable[[str], Any]] = {**PARSERS, "fraction": Fraction}  # kept exact
 _CHUNK = 50_000  # rows in memory at once while batches are merged
 
 

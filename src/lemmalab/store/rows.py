@@ -32,7 +32,7 @@ def _fraction(text: str) -> int | float:
     return float(Decimal(top) / Decimal(bottom)) if bottom else int(top)
 
 
-_PARSERS: dict[str, Callable[[str], Cell]] = {
+PARSERS: dict[str, Callable[[str], Cell]] = {
     "int": int,
     "float": float,
     "bool": "True".__eq__,
@@ -76,7 +76,7 @@ class Rows(Mapping[str, list[dict[str, Cell]]]):
             _, *lines = read_cells(path)
             self._rows[name] = [
                 {
-                    column: _PARSERS[kind](text)
+                    column: PARSERS[kind](text)
                     for (column, kind), text in zip(types.items(), line, strict=True)
                 }
                 for line in lines

@@ -79,7 +79,7 @@ def write_solutions(
         SheetSummary(
             sheet.name,
             sheet.outlines,
-            {n: read_outcomes(e.judge.folder) for n, e in sheet.experiments.items() if e.judge},
+            {n: read_outcomes(e.verdicts) for n, e in sheet.experiments.items()},
             plan.formats,
             [name for name in ("html", "tex", "pdf") if name not in plan.formats],
         )

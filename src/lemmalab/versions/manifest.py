@@ -40,7 +40,7 @@ def describe(sheets: Sequence["SheetPlan"], settings: "Settings") -> Manifest:
 def _experiment(one: "ExperimentPlan") -> dict[str, Any]:
     codes = [task.code for task in (*one.batches[:1], *one.tables, one.judge) if task]
     modules = sorted({module for code in codes for module in code.digests})
-    outcomes = read_outcomes(one.judge.folder if one.judge else None)
+    outcomes = read_outcomes(one.verdicts)
     return {
         "params": json.loads(Path(one.tables[0].folder, PARAMS).read_bytes()) if one.tables else {},
         "overrides": sorted(one.overrides),

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from lemmalab.course.plan import Request, make_plan
 from lemmalab.store import atomic, layout
-from lemmalab.store.artifacts import SEAL, checksums
 from lemmalab.store.digests import folder_digests
 from lemmalab.versions import history, manifest, unfinished
-from lemmalab.versions.verify import stored_folders
+from lemmalab.versions.verify import question_builds, stored_folders
 
 
 @dataclass(frozen=True)
@@ -49,5 +48,4 @@ def surplus(keep: int) -> Surplus:
 
 def _behind_questions() -> set[str]:
     shown = folder_digests(layout.QUESTIONS).items()
-    seals = layout.BUILDS.glob(f"*/questions/*/*{SEAL}")
-    return {str(seal.parent) for seal in seals if checksums(seal).items() <= shown}
+    return {folder for folder, files in question_builds().items() if files.items() <= shown}

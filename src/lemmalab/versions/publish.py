@@ -1,12 +1,10 @@
 """Swap a finished build into the fixed paths of results/, and record its version."""
 
-from pathlib import Path
-
 from lemmalab.course.plan import Plan
 from lemmalab.course.sheets import SheetPlan
 from lemmalab.report.inputs import Edition
 from lemmalab.store import atomic, layout
-from lemmalab.store.digests import digest, file_digest, folder_digests
+from lemmalab.store.digests import digest, file_digest, folder_digests, has_digest
 from lemmalab.versions import assemble, history, manifest
 
 
@@ -41,19 +39,20 @@ class Publication:
             if sheet and (sheet.name in plan.asked or not plan.survey(sheet.tasks(edition))[0])
         ]
 
-    def is_published(self) -> bool:
-        """For a build with no task left: are the fixed paths as `publish` would leave them?"""
+    def is_published(self, current: manifest.Manifest) -> bool:
+        """For a build with no task left: are the fixed paths as `publish` would leave them?
+
+        `current` is the published manifest, or empty if there is none.
+        """
         if "questions" in self.sheets and not self._questions_are_current():
             return False
         if "solutions" not in self.sheets:
             return True
-        current = manifest.try_read(layout.MANIFEST)
         return (
-            current is not None
-            and current.get("publication") == self.fingerprint
+            current.get("publication") == self.fingerprint
             and folder_digests(layout.REPORT) == current["files"]
-            and _has(layout.CLAIMS, current["files"][layout.CLAIMS.name])
-            and _has(history.path_of(current["id"]), file_digest(layout.MANIFEST))
+            and has_digest(layout.CLAIMS, current["files"][layout.CLAIMS.name])
+            and has_digest(history.path_of(current["id"]), file_digest(layout.MANIFEST))
         )
 
     def publish(self) -> None:
@@ -101,7 +100,3 @@ class Publication:
     def _questions_are_current(self) -> bool:
         wanted = {name: sha for name, (_, sha) in self._questions().items()}
         return folder_digests(layout.QUESTIONS) == wanted
-
-
-def _has(path: Path, sha: str) -> bool:
-    return path.is_file() and file_digest(path) == sha

@@ -3,13 +3,19 @@
 from pathlib import Path
 
 from lemmalab.store import artifacts, layout
-from lemmalab.store.digests import file_digest, folder_digests
+from lemmalab.store.digests import folder_digests, has_digest
 from lemmalab.versions import history, manifest
 
 
 def stored_folders() -> list[Path]:
     roots = (layout.ARTIFACTS, layout.BUILDS)
     return sorted(folder for root in roots for folder in root.glob("*/*/*") if folder.is_dir())
+
+
+def question_builds() -> dict[str, dict[str, str]]:
+    """The checksums of each stored build of the students' edition, by its folder."""
+    seals = layout.BUILDS.glob(f"*/questions/*/*{artifacts.SEAL}")
+    return {str(seal.parent): artifacts.checksums(seal) for seal in seals}
 
 
 def verify_results() -> tuple[list[str], int]:
@@ -35,14 +41,13 @@ def _report_faults() -> list[str]:
     files = published["files"]
     found = artifacts.mismatches(files, folder_digests(layout.REPORT))
     faults = [f"{layout.REPORT}: {fault}" for fault in found]
-    if not layout.CLAIMS.exists() or file_digest(layout.CLAIMS) != files[layout.CLAIMS.name]:
+    if not has_digest(layout.CLAIMS, files[layout.CLAIMS.name]):
         faults.append(f"{layout.CLAIMS}: missing or changed")
     return faults
 
 
 def _question_faults() -> list[str]:
     """The students' edition carries no manifest: each file must be one that a build made."""
-    seals = layout.BUILDS.glob(f"*/questions/*/*{artifacts.SEAL}")
-    made = {pair for seal in seals for pair in artifacts.checksums(seal).items()}
+    made = {pair for files in question_builds().values() for pair in files.items()}
     strangers = sorted(folder_digests(layout.QUESTIONS).items() - made)
     return [f"{layout.QUESTIONS}: {name} is not as it was built" for name, _ in strangers]
