@@ -12,7 +12,7 @@ from math import ceil, cos, cosh, e, erf, erfc, exp, floor, lgamma, log, pi, sin
 from scipy.special import bdtr, bdtrc, i0e
 
 import lemmalab as ll
-from lemmalab.claims.hunt.domains import Domain
+from lemmalab.claims.search.domains import Domain
 
 UNIT = ll.reals(0, 1)
 

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from lemmalab.report.outline import label_order
+from lemmalab.documents.outline import label_order
 
 PREFIX = Path(sys.prefix, "quarto")
 _CELL = """

@@ -18,7 +18,7 @@ from hypothesis import strategies
 from inequalities import FALSE, TRUE, Inequality
 
 import lemmalab as ll
-from lemmalab.claims.hunt.record import violation
+from lemmalab.claims.search.record import violation
 from lemmalab.claims.tolerance import ROUNDING
 
 GRID_POINTS = 8000  # the search's default budget

@@ -8,7 +8,7 @@ LAYERS = [
     {"errors", "outcome", "locations"},
     {"store"},
     {"claims", "code"},
-    {"experiment", "report"},
+    {"experiment", "documents"},
     {"jobs", "notebook"},
     {"course"},
     {"versions"},

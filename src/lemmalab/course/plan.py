@@ -11,9 +11,9 @@ from lemmalab.course.experiments import ExperimentPlan, is_experiment, plan_expe
 from lemmalab.course.settings import Settings, resolve
 from lemmalab.course.sheets import SheetPlan, available_formats, plan_sheet
 from lemmalab.course.tasks import Planner
+from lemmalab.documents.inputs import Edition
 from lemmalab.errors import InputError, suggest
 from lemmalab.jobs.task import Task
-from lemmalab.report.inputs import Edition
 from lemmalab.store import artifacts
 from lemmalab.store.layout import CONFIG, SCRIPTS, WRITEUPS
 

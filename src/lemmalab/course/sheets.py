@@ -10,11 +10,11 @@ from lemmalab.course.experiments import ExperimentPlan
 from lemmalab.course.settings import Settings
 from lemmalab.course.tasks import Planner
 from lemmalab.course.text import read_script, read_text
+from lemmalab.documents.inputs import Edition, Sheet, Source
+from lemmalab.documents.outline import Outline, check_sheet
 from lemmalab.errors import InputError, suggest
 from lemmalab.jobs.render import Stored
 from lemmalab.jobs.task import Task
-from lemmalab.report.inputs import Edition, Sheet, Source
-from lemmalab.report.outline import Outline, check_sheet
 from lemmalab.store.digests import digest
 from lemmalab.store.layout import CACHE, SCRIPTS, STYLE
 
@@ -85,7 +85,7 @@ def plan_sheet(
 
 def _outline(planner: Planner, source: Source, macros: Sequence[Source]) -> Outline:
     def parse() -> Outline:
-        from lemmalab.report.parse import read_outline
+        from lemmalab.documents.parse.outlining import read_outline
 
         return read_outline(source, macros)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lemmalab.report.inputs import Experiment, Sheet, Source
+from lemmalab.documents.inputs import Experiment, Sheet, Source
 from lemmalab.store.outcomes import read_outcomes
 from lemmalab.store.rows import Rows
 
@@ -21,19 +21,19 @@ class Stored:
 
 
 def html(folder: Path, sheet: Sheet, results: Mapping[str, Stored]) -> None:
-    from lemmalab.report.html import write_html
+    from lemmalab.documents.html.sheet import write_html
 
     write_html(_with_results(sheet, results), folder)
 
 
 def latex(folder: Path, sheet: Sheet, results: Mapping[str, Stored]) -> None:
-    from lemmalab.report.latex import write_latex
+    from lemmalab.documents.latex.sheet import write_latex
 
     write_latex(_with_results(sheet, results), folder)
 
 
 def pdf(folder: Path, name: str, source: str, figures: Mapping[str, Path], cache: Path) -> None:
-    from lemmalab.report.pdf import write_pdf
+    from lemmalab.documents.latex.pdf import write_pdf
 
     write_pdf(name, Path(source), figures, folder, cache)
 

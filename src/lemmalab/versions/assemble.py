@@ -9,9 +9,9 @@ from pathlib import Path
 
 from lemmalab.course.plan import Plan
 from lemmalab.course.sheets import SheetPlan
+from lemmalab.documents.inputs import Edition
 from lemmalab.errors import InputError
 from lemmalab.jobs.task import Task
-from lemmalab.report.inputs import Edition
 from lemmalab.store import artifacts
 from lemmalab.store.digests import bytes_digest, file_digest, folder_digests
 from lemmalab.store.layout import CLAIMS, MANIFEST
@@ -70,7 +70,12 @@ def write_solutions(
     earlier: Path | None = None,
 ) -> tuple[manifest.Manifest, dict[str, str]]:
     """Returns the manifest that the folder carries, and the digest of each of its files."""
-    from lemmalab.report.overview import Overview, SheetSummary, write_claims_csv, write_overview
+    from lemmalab.documents.html.overview import (
+        Overview,
+        SheetSummary,
+        write_claims_csv,
+        write_overview,
+    )
 
     digests = copy(stored_files(sheets, "solutions"), folder, earlier)
     version = manifest.describe(sheets, plan.settings)

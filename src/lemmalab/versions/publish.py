@@ -2,7 +2,7 @@
 
 from lemmalab.course.plan import Plan
 from lemmalab.course.sheets import SheetPlan
-from lemmalab.report.inputs import Edition
+from lemmalab.documents.inputs import Edition
 from lemmalab.store import atomic, layout
 from lemmalab.store.digests import digest, file_digest, folder_digests, has_digest
 from lemmalab.versions import assemble, history, manifest

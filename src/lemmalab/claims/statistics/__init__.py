@@ -1,0 +1,1 @@
+"""Confidence limits, and the verdicts that they allow."""

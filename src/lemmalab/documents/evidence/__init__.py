@@ -1,0 +1,1 @@
+"""Checks and figures as the pages show them."""

@@ -1,0 +1,127 @@
+"""The short table of a claim's tightest cases."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lemmalab.claims.wording import RELATIONS, digits_apart, symbol
+from lemmalab.documents.digits import as_number, natural
+from lemmalab.documents.tree import Node, Prose
+from lemmalab.outcome import Case, Cell, Outcome, Status
+
+ROWS = 3
+_MAX_TEXT = 40  # characters in a cell; the CSV has the rest
+_MAX_WIDTH = 50  # characters in a row, past which its keys share one cell that wraps
+_MAX_DIGITS = 7  # of a case that is no counterexample
+
+_RESULTS = {"holds": "ok", "refuted": "fails", "inconclusive": "open"}
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: list[Prose]  # one for each heading
+    measured: Prose
+    limits: Prose  # empty unless the case is sampled
+    bound: Prose
+    status: Status
+
+    @property
+    def result(self) -> str:
+        """One short word, which speaks of the case and not of the claim."""
+        return _RESULTS.get(self.status, self.status)
+
+
+@dataclass(frozen=True)
+class Cases:
+    shared: Prose  # the keys on which all rows agree, which need no column
+    headings: list[Prose]
+    wraps: bool  # whether the other keys share one column
+    bound_heading: Prose
+    rows: list[Row]
+
+
+def case_table(outcome: Outcome) -> Cases | None:
+    """The table, or None where there are no numbers to show."""
+    is_equality = outcome.relation == "=="
+    cases = _distinct(outcome.tightest, is_equality)[:ROWS]
+    if not cases or outcome.evidence == "symbolic":
+        return None
+    first = cases[0].keys
+    varying = [key for key in first if any(case.keys[key] != first[key] for case in cases)]
+    rows = [_row(case, [(_key(case.keys[key]),) for key in varying], is_equality) for case in cases]
+    headings: list[Prose] = [(heading(key),) for key in varying]
+    columns = zip(*([*row.cells, row.measured, row.bound] for row in rows), strict=True)
+    wraps = len(varying) > 1 and sum(max(map(_width, column)) for column in columns) > _MAX_WIDTH
+    if wraps:
+        headings = [(Node("text", "case"),)]
+        rows = [_row(case, [_settings(case, varying)], is_equality) for case in cases]
+    target = Node("text", " target" if is_equality else " bound")
+    return Cases(
+        shared=_settings(cases[0], [key for key in first if key not in varying]),
+        headings=headings,
+        wraps=wraps,
+        bound_heading=(Node("math", RELATIONS[outcome.relation]), target),
+        rows=rows,
+    )
+
+
+def heading(column: str) -> Node:
+    letter = symbol(column)
+    return Node("math", letter) if letter else Node("text", column.replace("_", " "))
+
+
+def _distinct(cases: Sequence[Case], is_equality: bool) -> list[Case]:
+    """The cases that print differently. A search ends with many points close together."""
+    printed: dict[tuple[Prose, ...], Case] = {}
+    for case in cases:
+        row = _row(case, [tuple(map(_key, case.keys.values()))], is_equality)
+        printed.setdefault((*row.cells, row.measured, row.bound), case)
+    return list(printed.values())
+
+
+def _row(case: Case, cells: list[Prose], is_equality: bool) -> Row:
+    digits = 3 if case.low is not None else 4
+    measured, bound = as_number(case.measured), as_number(case.bound)
+    if measured is not None and bound is not None:
+        # A tight case, and above all a counterexample, must not read "1 against 1".
+        apart = digits_apart(measured, bound)
+        if case.status == "refuted" or (apart <= _MAX_DIGITS and not is_equality):
+            digits = max(digits, apart)
+    limits: Prose = ()
+    if case.low is not None and case.high is not None:
+        limits = (Node("math", f"[{natural(case.low, digits)}, {natural(case.high, digits)}]"),)
+    sides = (_cell(case.measured, digits),), limits, (_cell(case.bound, digits),)
+    return Row(cells, *sides, case.status)
+
+
+def _settings(case: Case, keys: Sequence[str]) -> Prose:
+    nodes: list[Node] = []
+    for key in keys:
+        name, value = heading(key), _key(case.keys[key])
+        if name.kind == value.kind == "math":
+            nodes += [Node("text", ", "), Node("math", f"{{{name.text} = {value.text}}}")]
+        else:
+            nodes += [Node("text", ", "), name, Node("text", "\xa0=\xa0"), value]
+    return tuple(nodes[1:])
+
+
+def _key(cell: Cell) -> Node:
+    """A key. A point just below 1 must read neither as 1 nor as a row of nines."""
+    if isinstance(cell, float) and 0 < 1 - cell < 1e-5:
+        return Node("math", f"{{1 - {natural(1 - cell, 1)}}}")
+    near_one = isinstance(cell, float) and 0 < abs(1 - cell) < 1e-3
+    return _cell(cell, max(4, digits_apart(cell, 1)) if near_one else 4)
+
+
+def _cell(cell: Cell, digits: int) -> Node:
+    if isinstance(cell, bool):
+        return Node("text", "yes" if cell else "no")
+    if (value := as_number(cell)) is None:
+        text = str(cell)
+        return Node("text", text if len(text) <= _MAX_TEXT else text[: _MAX_TEXT - 1] + "…")
+    return Node("math", natural(value, digits))
+
+
+def _width(cell: Prose) -> int:
+    """About how many characters wide a cell is, with the gap after it."""
+    return 2 + sum(len(re.sub(r"\\times|[{}^]", "", node.text)) for node in cell)

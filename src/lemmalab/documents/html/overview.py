@@ -1,0 +1,130 @@
+"""What was checked in the whole course, and what came of it: index.html and claims.csv."""
+
+import csv
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import get_args
+
+from lemmalab.documents.evidence.verdicts import Tally, error_statement, tally
+from lemmalab.documents.html.prose import HtmlProse
+from lemmalab.documents.inputs import Source
+from lemmalab.documents.outline import APPENDIX, Outline, anchor, label_order
+from lemmalab.documents.parse.spans import read_line
+from lemmalab.documents.templating import html_environment, render, write
+from lemmalab.outcome import Evidence, Outcome
+from lemmalab.store.rows import escape
+
+
+@dataclass(frozen=True)
+class SheetSummary:
+    """A sheet that was built."""
+
+    name: str
+    outlines: Sequence[Outline]
+    outcomes: Mapping[str, Mapping[str, Outcome]]  # by experiment, then by claim
+    formats: Sequence[str]  # those of html, tex and pdf that are published
+    formats_not_built: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Overview:
+    sheets: Sequence[SheetSummary]
+    sheets_not_built: Sequence[str]
+    version: str
+    seed: int
+    scale: int
+    error_rate: float
+    command: str  # the one that reproduces this version
+    macros: Sequence[Source]
+    templates: Sequence[Path]  # folders to search, the course's first
+
+
+@dataclass(frozen=True)
+class _Claim:
+    sheet: SheetSummary
+    question: str  # the first that shows the claim, if any does
+    anchor: str
+    name: str
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class _Card:
+    sheet: SheetSummary
+    title: str
+    subtitle: str
+    questions: int
+    unchecked: int
+    tally: Tally
+
+
+def write_overview(overview: Overview, folder: Path) -> None:
+    """Write index.html."""
+    prose = HtmlProse(overview.macros)
+    environment = html_environment(overview.templates)
+    environment.filters |= {"line": lambda text: prose.html(read_line(text))}
+    claims = [claim for sheet in overview.sheets for claim in _claims(sheet)]
+    outcomes = [claim.outcome for claim in claims]
+    page = render(
+        environment,
+        "index.html",
+        overview=overview,
+        cards=[_card(sheet) for sheet in overview.sheets],
+        total=tally(outcomes),
+        by_evidence={
+            kind: tally(outcome for outcome in outcomes if outcome.evidence == kind)
+            for kind in get_args(Evidence)
+        },
+        unexpected=[claim for claim in claims if not claim.outcome.as_expected],
+        errata=[
+            (sheet, outline, anchor(outline.label, number), title or outline.title or "Erratum")
+            for sheet in overview.sheets
+            for outline in _ordered(sheet)
+            for number, title in enumerate(outline.errata, 1)
+        ],
+        error_statement=error_statement(outcomes, overview.error_rate),
+    )
+    write(folder / "index.html", page)
+
+
+def write_claims_csv(sheets: Sequence[SheetSummary], path: Path) -> None:
+    """Write one row for each claim, in the order of the questions."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        names = ("evidence", "expected", "verdict", "cases", "statement", "finding", "method")
+        writer.writerow(("sheet", "question", "claim", *names))
+        for claim in (claim for sheet in sheets for claim in _claims(sheet)):
+            fields = (str(getattr(claim.outcome, name)) for name in names)
+            writer.writerow(map(escape, (claim.sheet.name, claim.question, claim.name, *fields)))
+
+
+def _ordered(sheet: SheetSummary) -> list[Outline]:
+    return sorted(sheet.outlines, key=lambda outline: (label_order(outline.label), outline.label))
+
+
+def _claims(sheet: SheetSummary) -> Iterator[_Claim]:
+    left = {
+        f"{experiment}.{name}": outcome
+        for experiment, outcomes in sorted(sheet.outcomes.items())
+        for name, outcome in outcomes.items()
+    }
+    for outline in _ordered(sheet):
+        for use in outline.uses:
+            name = f"{use.experiment}.{use.name}"
+            if use.kind == "claim" and name in left:
+                yield _Claim(sheet, outline.label, anchor(outline.label), name, left.pop(name))
+    yield from (_Claim(sheet, "", APPENDIX, name, outcome) for name, outcome in left.items())
+
+
+def _card(sheet: SheetSummary) -> _Card:
+    top = next((outline for outline in sheet.outlines if outline.kind == "sheet"), None)
+    questions = [outline for outline in sheet.outlines if outline.kind == "question"]
+    return _Card(
+        sheet,
+        title=top.title if top and top.title else sheet.name,
+        subtitle=top.subtitle if top else "",
+        questions=len(questions),
+        unchecked=sum(all(use.kind != "claim" for use in outline.uses) for outline in questions),
+        tally=tally(o for outcomes in sheet.outcomes.values() for o in outcomes.values()),
+    )

@@ -1,0 +1,1 @@
+"""LaTeX, and the PDF made from it."""

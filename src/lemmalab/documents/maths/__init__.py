@@ -1,0 +1,1 @@
+"""TeX as authors write it, checked once for both formats."""

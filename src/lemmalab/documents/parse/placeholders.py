@@ -1,0 +1,122 @@
+"""Numbers in the prose, taken from tables: << svm.summary.optimum(step=0.1) | sig(4) >>."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from lemmalab.documents import digits
+from lemmalab.documents.inputs import Experiment
+from lemmalab.documents.tree import Fault, Node
+from lemmalab.errors import suggest
+from lemmalab.outcome import Cell
+
+T = TypeVar("T")
+
+# It starts with a dotted name, so that "a << b" in a formula is left alone.
+PLACEHOLDER = re.compile(r"""<<\s*[A-Za-z_]\w*\.[A-Za-z_](?:"[^"\n]*"|[^<>"$]){0,500}+>>""")
+_PARTS = re.compile(r"<<\s*(\w+)\.(\w+)\.(\w+)\s*(?:\((.*?)\))?\s*(?:\\?\|\s*([^|]*?))?\s*>>", re.S)
+_KEY = re.compile(r"""\s*(\w+)\s*=\s*("[^"]*"|'[^']*'|[^,"'\s]+)\s*(?:,|$)""")
+_FILTERS = ("sig", "fixed", "percent")
+
+
+@dataclass(frozen=True)
+class Placeholder:
+    experiment: str
+    table: str
+    column: str
+    keys: dict[str, Cell]
+    filter: str
+    digits: int
+
+
+def read_placeholder(text: str, line: int) -> Placeholder:
+    """The parts of a placeholder, given with its << and >>."""
+    parts = _PARTS.fullmatch(text)
+    if not parts or _KEY.sub("", parts[4] or "").strip():
+        form = "<< EXPERIMENT.TABLE.COLUMN(key=value, ...) | sig(4) >>"
+        raise Fault(f"{text} is not a placeholder of the form {form}", line)
+    keys = {key: _literal(value, line) for key, value in _KEY.findall(parts[4] or "")}
+    name, count = "", 0
+    if parts[5] is not None:
+        name = parts[5].partition("(")[0].strip()
+        if name not in _FILTERS:
+            raise Fault(f"there is no filter '{name}'; {suggest(name, _FILTERS)}", line)
+        call = re.fullmatch(r"\w+\s*\(\s*([0-9]{1,2})\s*\)", parts[5])
+        least = int(name == "sig")
+        if not call or not least <= (count := int(call[1])) <= 17:
+            raise Fault(f"{name} takes a number of digits from {least} to 17: {name}(3)", line)
+    return Placeholder(parts[1], parts[2], parts[3], keys, name, count)
+
+
+def fill(text: str, line: int, experiments: Mapping[str, Experiment]) -> Node:
+    """The value of a placeholder: a `math` node for a number, and a `text` node otherwise."""
+    wanted = read_placeholder(text, line)
+    experiment = look_up(experiments, wanted.experiment, "experiment", line)
+    rows = look_up(experiment.tables, wanted.table, f"table of {wanted.experiment}", line)
+    cell = look_up(_row(rows, wanted, line), wanted.column, f"column of {wanted.table}", line)
+    value = digits.as_number(cell)
+    if value is None:
+        if wanted.filter:
+            raise Fault(f"{wanted.filter} needs a number, and {wanted.column} is '{cell}'", line)
+        return Node("text", str(cell))
+    if value != value:
+        raise Fault(f"{text} is NaN", line)
+    match wanted.filter:
+        case "sig":
+            tex = digits.significant(value, wanted.digits)
+        case "fixed":
+            tex = digits.fixed(value, wanted.digits)
+        case "percent":
+            tex = digits.fixed(100 * value, wanted.digits) + r"\%"
+        case _:
+            tex = digits.natural(value)
+    return Node("math", tex, line=line)
+
+
+def look_up(known: Mapping[str, T], name: str, what: str, line: int) -> T:
+    """`known[name]`, or a fault that offers the nearest name."""
+    if name not in known:
+        raise Fault(f"'{name}' is no {what}; {suggest(name, known)}", line)
+    return known[name]
+
+
+def _row(rows: Sequence[Mapping[str, Cell]], wanted: Placeholder, line: int) -> Mapping[str, Cell]:
+    name = f"{wanted.experiment}.{wanted.table}"
+    if not rows:
+        raise Fault(f"the table {name} is empty", line)
+    for key, value in wanted.keys.items():
+        look_up(rows[0], key, f"column of {wanted.table}", line)
+        found = [row for row in rows if _same(row[key], value)]
+        if not found:
+            present = list(dict.fromkeys(repr(row[key]) for row in rows))
+            choices = ", ".join(present[:12]) + (", ..." if len(present) > 12 else "")
+            raise Fault(f"no row of {name} has {key}={value!r}; it has {choices}", line)
+        rows = found
+    if len(rows) > 1:
+        differ = [key for key in rows[0] if any(row[key] != rows[0][key] for row in rows)]
+        hint = f"pick one with (key=value, ...); they differ in {', '.join(differ) or 'nothing'}"
+        raise Fault(f"{len(rows)} rows of {name} match; {hint}", line)
+    return rows[0]
+
+
+def _same(cell: Cell, wanted: Cell) -> bool:
+    left, right = digits.as_number(cell), digits.as_number(wanted)
+    if left is None or right is None or isinstance(left, int):
+        return cell == wanted
+    # A grid such as logspace misses 1e-3 by a rounding error.
+    return math.isclose(left, right, rel_tol=1e-12)
+
+
+def _literal(text: str, line: int) -> Cell:
+    if text[0] in "\"'":
+        return text[1:-1]
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    if digits.as_number(text) is not None:
+        return text
+    try:
+        return int(text) if text.lstrip("-").isdigit() else float(text)
+    except ValueError:
+        raise Fault(f'{text} is not a number; write text in quotes, as "{text}"', line) from None

@@ -1,0 +1,69 @@
+import csv
+import re
+
+import pytest
+
+from lemmalab.documents.html.overview import (
+    Overview,
+    SheetSummary,
+    write_claims_csv,
+    write_overview,
+)
+from lemmalab.documents.parse.outlining import read_outline
+from lemmalab.locations import TEMPLATES
+
+
+@pytest.fixture
+def summary(sheet, question, outcome):
+    outcomes = [
+        outcome("spare", "holds", "inconclusive", evidence="sampled"),
+        outcome("late", statement="=1+1", finding="-2", method="@x", evidence="sampled"),
+        outcome("wrong", "refuted", "refuted"),
+    ]
+    erratum = "::: erratum <b> & $x$\nSo.\n::: check demo.wrong\n:::\n:::"
+    made = sheet(
+        question(rest="::: check demo.late\n:::\n::: check demo.wrong\n:::", label="2.10"),
+        question(rest=erratum, label="2.9"),
+        question(label="3"),
+        outcomes=outcomes,
+    )
+    outlines = [read_outline(source, []) for source in made.writeups]
+    by_name = {"demo": made.experiments["demo"].outcomes}
+    return made, SheetSummary("week", outlines, by_name, ["html", "tex"], ["pdf"])
+
+
+def test_claims_csv_has_one_inert_row_for_each_claim(summary, tmp_path):
+    write_claims_csv([summary[1]], tmp_path / "claims.csv")
+    rows = list(csv.reader((tmp_path / "claims.csv").read_text("utf-8").splitlines()))
+    assert [row[:6] for row in rows] == [
+        ["sheet", "question", "claim", "evidence", "expected", "verdict"],
+        ["week", "2.9", "demo.wrong", "exact", "refuted", "refuted"],
+        ["week", "2.10", "demo.late", "sampled", "holds", "holds"],
+        ["week", "", "demo.spare", "sampled", "holds", "inconclusive"],
+    ]
+    assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row)
+
+
+def test_the_overview_says_what_came_out(summary, page, tmp_path):
+    made, one = summary
+    command = "lemmalab run --set seed=3"
+    write_overview(
+        Overview([one], ["later"], "abc123", 3, 1, 0.01, command, [], [TEMPLATES]), tmp_path
+    )
+    index = (tmp_path / "index.html").read_text("utf-8").partition("<main>")[2]
+    text = " ".join(re.sub("<[^>]*>", " ", index).split())
+    for phrase in (
+        "1 of 3 claims did not come out as expected",
+        "3 questions, 1 unchecked",
+        "PDF not built",
+        "later Not built",
+        "Sampled with confidence limits 1 0 1",
+        "any is wrong is at most 0.02",
+        "week 2.9 &lt;b&gt; &amp; x",
+        command,
+        "abc123",
+    ):
+        assert phrase in text
+    anchors = re.findall('href="week.html#([^"]*)"', index)
+    assert len(anchors) == 2
+    assert all(f'id="{anchor}"' in page(made) for anchor in anchors)
