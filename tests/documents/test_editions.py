@@ -23,7 +23,8 @@ SECRET caption
 ::: hint
 A public hint. <!-- SECRET comment -->
 $$ x % SECRET TeX comment
-$$
+<!-- SECRET in a display -->
+$$ and $y <!-- SECRET in a formula --> + 1$
 :::
 ::: erratum SECRET erratum
 SECRET
@@ -39,7 +40,12 @@ SECRET
 
 def test_students_get_no_private_text(sheet, question, outcome, page, pdf, pdf_text, tmp_path):
     made = sheet(
-        question("![A picture](open.png)", SECRETS, label="1 # SECRET\npoints: 2\n# SECRET"),
+        question(
+            "![A picture](open.png)",
+            SECRETS,
+            label="1 # SECRET\npoints: 2\n# SECRET",
+            title="A limit <!-- SECRET -->",
+        ),
         outcomes=[outcome("a", statement="SECRET"), outcome("unplaced", statement="SECRET")],
         macros="\\newcommand{\\secret}{\\text{SECRET}} % SECRET",
         edition="questions",

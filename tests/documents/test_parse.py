@@ -58,6 +58,9 @@ def outline(text):
         ("Why?\n:: solution\nSecret.", 7, "on a line of its own"),
         ("```\nx\n:::\n::: solution\n```python\ny\n```\nSecret.", 9, "inside code"),
         ("<!-- x\n:::\n::: solution\n<!-- y -->\nSecret.", 6, "never closed"),
+        ("<!-- x ->\n:::\n::: solution\nAs n --> 0, secret.", 6, "never closed"),
+        ("<!-- x ->\n::: solution\nAs n --> 0, secret.", 6, "never closed"),
+        ("$$\nx <!-- secret\n$$", 7, "never closed"),
         ("Why? :::\nSecret.", 6, "on a line of its own"),
         ("Why?\n- ::: solution\nSecret.", 7, "on a line of its own"),
     ],
@@ -96,6 +99,7 @@ def test_a_fault_in_the_blocks_has_its_line(question, rest, message):
         ("label: 1\npoints: two", 3, "must be a number"),
         ("label: 1\njust words", 3, "key: value"),
         ("label: 1\ntitle: A # B", 3, "in quotes"),
+        ("label: 1\ntitle: A <!-- B", 3, "never closed"),
         ("section: 1", 4, "an introduction, not a question"),
     ],
 )

@@ -39,6 +39,7 @@ AS_SAVED = {
     "no last line end": USUAL.rstrip(),
     "quoted": USUAL.replace("2.10", '"2.10"'),
     "comments": USUAL.replace("2.10", "2.10 # ten").replace("Done.", "Done.<!-- :::\n$ -->"),
+    "a block in a comment": USUAL + "<!--\n::: hint\nNot yet.\n:::\n-->",
     "decomposed": unicodedata.normalize("NFD", USUAL),
     "pasted from LaTeX": USUAL.replace("$$\na", "\\[\na")
     .replace("2\n$$", "2 % why\n\\]")

@@ -7,6 +7,7 @@ colon in a title, and turn the start of a quoted \\theta into a tab.
 import re
 
 from lemmalab.documents.outline import Kind
+from lemmalab.documents.parse.spans import without_comments
 from lemmalab.documents.tree import Fault, Header
 from lemmalab.errors import suggest
 
@@ -68,6 +69,7 @@ def _fields(text: str, first_line: int) -> tuple[dict[str, str], dict[str, int]]
 
 
 def _value(key: str, value: str, line: int) -> str:
+    value = without_comments(value, line).strip()
     if quoted := _QUOTED.fullmatch(value):
         if quoted[1] is None:
             return quoted[2].replace("''", "'")

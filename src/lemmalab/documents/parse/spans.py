@@ -6,6 +6,7 @@ starts with `-` inside a formula is never taken for a table, emphasis or a list.
 
 import re
 from dataclasses import dataclass
+from itertools import accumulate
 
 from lemmalab.documents.maths.formulas import DISPLAYS, tidy_display, tidy_inline
 from lemmalab.documents.parse.placeholders import PLACEHOLDER
@@ -14,6 +15,7 @@ from lemmalab.documents.tree import Fault, Node, Prose
 # Unicode keeps these code points for a program's own use.
 MARK = re.compile("\ufdd0([0-9]+)\ufdd1")
 
+_COMMENT = r"<!--(?:(?!<!--).)*?-->"
 _IN_BLOCK = r"(?:\\.|(?!\n *:::)[^\\])"
 _IN_PARAGRAPH = r"(?!\n *(?::::|\n))"
 # A dollar sign before a digit, or one that starts a word, is no end of a formula: "$5 or $6".
@@ -31,7 +33,7 @@ _BODY = re.compile(
   | (?=[`<\]\\$"'])(?:
     (?P<code>(?<!`)(?P<ticks>`++)(?:{_IN_PARAGRAPH}.)+?(?<!`)(?P=ticks)(?!`))
   | (?P<address>\]\((?:[^()\n]|\([^()\n]*\))*\)|(?:<|\]:\ *)https?://[^\s<>]*)
-  | (?P<comment><!--(?:(?!<!--).)*?-->)
+  | (?P<comment>{_COMMENT})
   | (?P<placeholder>{PLACEHOLDER.pattern}|<<\ *[A-Za-z_]\w*\ *(?:\|[^<>\n]*)?>>)
   | \$\$(?P<display>{_IN_BLOCK}+?)\$\$
   | \\\[(?P<brackets>{_IN_BLOCK}+?)\\\]
@@ -83,7 +85,9 @@ def mask(text: str, first_line: int) -> tuple[list[Line], list[Node]]:
                 hint = r"; for a dollar sign write \$" if match[0] == "$" else ""
                 raise Fault(f"{match[0]} is never closed{hint}", number)
             case kind:
-                if kind != "comment":
+                if kind == "comment":
+                    _check_comment(match[0], number)
+                else:
                     quoted = current.lstrip().startswith(">")
                     current += f"\ufdd0{len(spans)}\ufdd1"
                     spans.append(_span(match, number, quoted))
@@ -113,9 +117,26 @@ def read_line(text: str, line: int = 0, *, escaped: bool = False) -> Prose:
     return tuple(node for node in nodes if node.text)
 
 
+def without_comments(text: str, line: int) -> str:
+    """A title or a formula with only the line ends of its comments."""
+    text = re.sub(_COMMENT, lambda comment: "\n" * comment[0].count("\n"), text, flags=re.S)
+    if "<!--" in text:
+        raise Fault("<!-- is never closed", line + text.count("\n", 0, text.index("<!--")))
+    return text
+
+
+def _check_comment(comment: str, line: int) -> None:
+    """A comment may hold whole blocks. With half of one, it would join a solution to a question."""
+    names = re.findall(r"\n *:::+ *([^\s:]?)", comment)
+    depths = [0, *accumulate(1 if name else -1 for name in names)]
+    if min(depths) < 0 or depths[-1]:
+        raise Fault("<!-- is never closed in its block; end it with -->", line)
+
+
 def _span(match: re.Match[str], line: int, quoted: bool) -> Node:
     kind = match.lastgroup or ""
     text = re.sub(r"\n *(?:> ?)+", "\n", match[kind]) if quoted else match[kind]
+    text = without_comments(text, line)
     if kind in ("placeholder", "eqref"):
         return Node(kind, text.strip(), line=line)
     if kind in ("display", "brackets", "environment"):
