@@ -9,6 +9,7 @@ from lemmalab.documents.html.overview import (
     write_claims_csv,
     write_overview,
 )
+from lemmalab.documents.inputs import Source
 from lemmalab.documents.parse.outlining import read_outline
 from lemmalab.locations import TEMPLATES
 
@@ -47,9 +48,7 @@ def test_claims_csv_has_one_inert_row_for_each_claim(summary, tmp_path):
 def test_the_overview_says_what_came_out(summary, page, tmp_path):
     made, one = summary
     command = "lemmalab run --set seed=3"
-    write_overview(
-        Overview([one], ["later"], "abc123", 3, 1, 0.01, command, [], [TEMPLATES]), tmp_path
-    )
+    write_overview(Overview([one], ["later"], "abc123", 3, 1, 0.01, command, [TEMPLATES]), tmp_path)
     index = (tmp_path / "index.html").read_text("utf-8").partition("<main>")[2]
     text = " ".join(re.sub("<[^>]*>", " ", index).split())
     for phrase in (
@@ -67,3 +66,15 @@ def test_the_overview_says_what_came_out(summary, page, tmp_path):
     anchors = re.findall('href="week.html#([^"]*)"', index)
     assert len(anchors) == 2
     assert all(f'id="{anchor}"' in page(made) for anchor in anchors)
+
+
+def test_each_title_is_set_with_its_own_sheet_s_macros(question, tmp_path):
+    def week(name, value):
+        macros = [Source("macros.tex", rf"\newcommand{{\rate}}{{{value}}}")]
+        source = Source("1.md", question(rest=f"::: erratum In {name} $\\rate$\nSo.\n:::"))
+        return SheetSummary(name, [read_outline(source, macros)], {}, ["html"], macros=macros)
+
+    sheets = [week("one", 111), week("two", 222)]
+    write_overview(Overview(sheets, [], "abc123", 0, 1, 0.01, "", [TEMPLATES]), tmp_path)
+    text = re.sub("<[^>]*>", "", (tmp_path / "index.html").read_text("utf-8"))
+    assert re.findall(r"In (\w+) (\d+)", text) == [("one", "111"), ("two", "222")]

@@ -87,6 +87,7 @@ def write_solutions(
             {n: read_outcomes(e.verdicts) for n, e in sheet.experiments.items()},
             plan.formats,
             [name for name in ("html", "tex", "pdf") if name not in plan.formats],
+            sheet.macros,
         )
         for sheet in sheets
     ]
@@ -97,7 +98,6 @@ def write_solutions(
         version["id"],
         **version["settings"],
         command=_command(version),
-        macros=list(dict.fromkeys(macro for sheet in sheets for macro in sheet.macros)),
         templates=plan.planner.template_folders,
     )
     write_overview(overview, folder)

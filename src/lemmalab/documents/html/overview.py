@@ -25,6 +25,7 @@ class SheetSummary:
     outcomes: Mapping[str, Mapping[str, Outcome]]  # by experiment, then by claim
     formats: Sequence[str]  # those of html, tex and pdf that are published
     formats_not_built: Sequence[str] = ()
+    macros: Sequence[Source] = ()
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,6 @@ class Overview:
     scale: int
     error_rate: float
     command: str  # the one that reproduces this version
-    macros: Sequence[Source]
     templates: Sequence[Path]  # folders to search, the course's first
 
 
@@ -61,9 +61,8 @@ class _Card:
 
 def write_overview(overview: Overview, folder: Path) -> None:
     """Write index.html."""
-    prose = HtmlProse(overview.macros)
     environment = html_environment(overview.templates)
-    environment.filters |= {"line": lambda text: prose.html(read_line(text))}
+    environment.filters |= {"line": lambda text, macros=(): HtmlProse(macros).html(read_line(text))}
     claims = [claim for sheet in overview.sheets for claim in _claims(sheet)]
     outcomes = [claim.outcome for claim in claims]
     page = render(
