@@ -122,6 +122,11 @@ def test_titles(question, written, meant):
     assert outline(question(title=written)).title == meant
 
 
+@pytest.mark.parametrize("name", ["sheet.md", "Sheet.md", "SHEET.MD"])
+def test_the_top_of_a_sheet_is_known_in_any_letter_case(name):
+    assert read_outline(Source(f"report/week/{name}", "---\ntitle: T\n---"), []).kind == "sheet"
+
+
 def test_an_outline_lists_what_is_used(question):
     rest = (
         "::: erratum Wrong\n$x = << demo.tails.p(delta=0.05) >>$\n"

@@ -39,7 +39,7 @@ def read_writeup(source: Source) -> Writeup:
     with faults_in(source.path):
         text = _clean(source.text)
         folder, name = posixpath.split(source.path)
-        header, end = read_header(text, is_sheet=name == "sheet.md")
+        header, end = read_header(text, is_sheet=name.lower() == "sheet.md")
         lines, spans = mask(text[end:], text.count("\n", 0, end) + 1)
         blocks = tuple(
             Block(draft.kind, draft.argument, draft.line, read_prose(draft.lines, spans, folder))
