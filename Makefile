@@ -1,14 +1,24 @@
 # `make` builds the bundled course, and `make test` tests lemmalab. Both set up .venv first.
 PYTHON ?= python3
 INSTALL = .venv/bin/python -m pip install --quiet --disable-pip-version-check
+PYTEST = .venv/bin/python -m pytest --numprocesses auto --dist loadgroup
 
-.PHONY: run test lint mutation bench lock
+.PHONY: run test test-all test-oldest lint mutation bench lock
 
 run: .venv/installed
 	.venv/bin/lemmalab run
 
 test: .venv/installed
-	.venv/bin/python -m pytest --numprocesses auto --dist loadgroup
+	$(PYTEST) -m "not slow"
+
+test-all: .venv/installed
+	$(PYTEST)
+
+test-oldest:
+	uv venv --quiet --clear --python 3.11 .venv/oldest
+	uv pip install --quiet --python .venv/oldest --resolution lowest-direct --editable .
+	uv pip install --quiet --python .venv/oldest pytest pytest-xdist hypothesis h5py joblib
+	$(subst .venv,.venv/oldest,$(PYTEST)) -m "not slow" --ignore tests/documents/test_browser.py
 
 lint: .venv/installed
 	.venv/bin/ruff check .
@@ -25,7 +35,7 @@ bench: .venv/installed
 
 lock:
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
-		--no-header --no-annotate --quiet --output-file requirements.lock
+		--prerelease disallow --no-header --no-annotate --quiet --output-file requirements.lock
 
 .venv/installed: requirements.lock pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit("lemmalab needs Python 3.11 or newer: make PYTHON=..." if sys.version_info < (3, 11) else 0)'

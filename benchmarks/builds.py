@@ -3,6 +3,7 @@
 import itertools
 import json
 import operator
+import os
 import re
 import shutil
 import subprocess
@@ -15,7 +16,7 @@ from pathlib import Path
 import quarto
 from workload import Workload
 
-from lemmalab.versions.manifest import claims
+from lemmalab.results.versions.manifest import claims
 
 BIN = Path(sys.executable).parent
 HTML = ("--set", "formats=html")
@@ -51,6 +52,7 @@ def clean(course: Path) -> Path:
     """Without results, and without compiled kernels."""
     for name in ("results", ".snakemake", "_freeze", ".quarto", ".jupyter_cache"):
         shutil.rmtree(course / name, ignore_errors=True)
+    os.environ["NUMBA_CACHE_DIR"] = str(course / ".snakemake/kernels")
     return course
 
 

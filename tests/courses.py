@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lemmalab.locations import BUNDLED
-from lemmalab.store.digests import folder_digests
+from lemmalab.results.digests import folder_digests
 
 BIN = Path(sys.executable).parent
 EXPERIMENT_RULES = ("compute", "sample", "merge")
@@ -208,6 +208,21 @@ def small_course(folder):
         course.write(name, text)
     shutil.copy(BUNDLED / "Snakefile", folder)
     return course
+
+
+def experiment(course, code):
+    """Write scripts/s/e.py, in which T(x) is a table of one cell, and HERE the course folder."""
+    top = "import os, sys, numpy as np, pandas as pd, lemmalab as ll\n"
+    top += 'def T(x): return {"t": pd.DataFrame({"x": [x]})}\n'
+    course.write(
+        "scripts/s/e.py", top + textwrap.dedent(code).strip().replace("HERE", str(course.folder))
+    )
+
+
+def cell(course, *arguments, **options):
+    """Run that script, and return its first row as text."""
+    folder = course.run("s/e", *arguments, **options).output.split("Tables: ")[1].split()[0]
+    return course.read(f"{folder}/t.csv").splitlines()[1]
 
 
 def wait_until(condition, seconds=120):

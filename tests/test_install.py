@@ -10,7 +10,7 @@ from courses import Course
 
 from lemmalab.locations import BUNDLED
 
-pytestmark = pytest.mark.xdist_group("install")
+pytestmark = [pytest.mark.xdist_group("install"), pytest.mark.slow]
 
 
 def shell(*command, **options):

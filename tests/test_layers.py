@@ -6,13 +6,9 @@ from lemmalab.locations import PACKAGE
 
 LAYERS = [
     {"errors", "outcome", "locations"},
-    {"store"},
-    {"claims", "code"},
+    {"results", "text", "claims"},
     {"experiment", "documents"},
-    {"jobs", "notebook"},
-    {"course"},
-    {"versions"},
-    {"driver"},
+    {"build"},
     {"cli"},
     {"__main__"},
 ]

@@ -13,11 +13,11 @@ from .claims.statistics.histograms import histogram as histogram
 from .claims.statistics.histograms import quantiles as quantiles
 from .claims.tolerance import Tolerance as Tolerance
 from .experiment.data import data_file as data_file
+from .experiment.notebook import Result as Result
+from .experiment.notebook import run as run
 from .experiment.params import Field as Field
 from .experiment.params import Params as Params
 from .experiment.tables import Tables as Tables
 from .experiment.tallies import Tallies as Tallies
 from .experiment.tallies import Tally as Tally
 from .experiment.tallies import tally as tally
-from .notebook import Result as Result
-from .notebook import run as run

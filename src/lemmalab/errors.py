@@ -8,6 +8,7 @@ class InputError(Exception):
     """Something the user wrote is wrong: a setting, a write-up or a script."""
 
     def __init__(self, message: str, file: str | None = None, line: int | None = None) -> None:
+        self.file = file
         place = ":".join(str(part) for part in (file, line) if part)
         super().__init__(f"{place}: {message}" if place else message)
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 from courses import Course, wait_until
 
-from lemmalab.store.digests import folder_digests
+from lemmalab.results.digests import folder_digests
 
 
 def test_a_blank_course_and_a_new_question_build_as_they_are(tmp_path):
@@ -107,6 +107,25 @@ def test_watch_rebuilds_on_each_save_and_survives_an_error(built):
         os.killpg(process.pid, signal.SIGINT)
         process.wait()
     assert "Traceback" not in log.read_text()
+
+
+@pytest.mark.slow
+def test_watch_sees_a_declared_log_and_a_linked_module(built, tmp_path):
+    (built / "scripts/inner.py").rename(tmp_path / "inner.py")
+    (built / "scripts/inner.py").symlink_to(tmp_path / "inner.py")
+    (built / "data/weights.csv").rename(built / "data/weights.log")
+    built.edit("scripts/week2/weights.py", ".csv", ".log")
+    with (tmp_path / "output").open("w") as stream:
+        process = built.start("--watch", stdout=stream)
+    try:
+        wait_until(lambda: "Watching" in (tmp_path / "output").read_text())
+        built.edit("data/weights.log", "2", "7")
+        wait_until(lambda: "They total 8" in built.page("report/week2"))
+        built.edit("../inner.py", "2", "3")
+        wait_until(lambda: "exactly 81" in built.page("report/week1"))
+    finally:
+        os.killpg(process.pid, signal.SIGINT)
+        process.wait()
 
 
 def test_help_version_and_completion(course):

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -14,7 +15,7 @@ from courses import Course, gate, small_course, wait_until
 
 from lemmalab.locations import BUNDLED
 
-pytestmark = pytest.mark.xdist_group("slurm")
+pytestmark = [pytest.mark.xdist_group("slurm"), pytest.mark.slow]
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,12 @@ class Cluster:
     def ask(self, *command):
         command = [*self.inside["prefix"], *command]
         return subprocess.check_output(command, env=self.inside["env"], text=True)
+
+    def replace(self, command, script):
+        """Put a script in the place of one of Slurm's commands, which it can call as $real."""
+        path = self.folder / "bin" / command
+        path.write_text(f"#!/bin/sh\nreal={shutil.which(command)}\n{script}\n")
+        path.chmod(0o755)
 
     def jobs(self):
         """Those that have ended, each as its fields."""
@@ -59,6 +66,7 @@ def test_both_nodes_work_and_give_the_local_bytes(cluster, tmp_path):
     assert remote.published == local.published
     jobs = cluster.jobs()
     assert {job["NodeList"] for job in jobs} == {"n1", "n2"}
+    assert {job["ProcCnt"] for job in jobs} == {"1"}
     assert len(jobs) == 5  # four full jobs; the last batch and both computes share one
 
 
@@ -93,6 +101,50 @@ def test_a_crash_on_a_node_is_named_and_the_others_finish(cluster, course):
     run = course.run("--slurm", status=1, **cluster.inside)
     assert "scripts/inner.py:2: ZeroDivisionError" in run.output
     assert {"compute week2/weights", "sample week1/coin"} <= run.tasks
+    assert len(cluster.jobs()) == 1  # it is not tried again
+
+
+def test_an_experiment_asks_for_its_own_resources(cluster, course):
+    asked = "resources.week1.coin={threads: 2, mem_mb: 1500, runtime: 7}"
+    course.run("week1/coin", "--slurm", "--set", asked, **cluster.inside)
+    ask = ("squeue", "--noheader", "--states=all", "--format=%C %m %l")
+    assert cluster.ask(*ask).split() == ["2", "1500M", "7:00"]
+
+
+def test_a_job_that_slurm_has_forgotten_is_not_waited_for(cluster, course):
+    cluster.replace("squeue", '"$real" "$@" | grep -v "|COMPLET"; true')
+    assert "1 claim: 1 hold" in course.run("week1/coin", "--slurm", **cluster.inside).output
+
+
+def test_a_low_min_job_age_needs_no_accounting(cluster, course):
+    cluster.replace("scontrol", '"$real" "$@" | sed "/^MinJobAge/s/=.*/= 2 sec/"')
+    assert "1 claim: 1 hold" in course.run("week1/coin", "--slurm", **cluster.inside).output
+
+
+def test_a_refusal_shows_its_reason_and_a_cap_is_waited_out(cluster, course):
+    output = course.run(
+        "week1/coin",
+        "--slurm",
+        "--set",
+        "resources.week1.coin.mem_mb=1e6",
+        status=1,
+        **cluster.inside,
+    ).output
+    assert "Memory specification can not be satisfied" in output
+    cap = 'echo "sbatch: error: QOSMaxSubmitJobPerUserLimit" | tee -a refused >&2; exit 1'
+    cluster.replace("sbatch", f'[ "$(cat refused | wc -l)" = 4 ] && exec "$real" "$@"; {cap}')
+    assert "1 claim: 1 hold" in course.run("week1/coin", "--slurm", **cluster.inside).output
+
+
+@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_stopped_run_cancels_its_jobs(cluster, course, tmp_path, sign):
+    gate(course, "scripts/week1/coin.py", "sample", tmp_path)
+    asleep = ("--", "--slurm-init-seconds-before-status-checks", "600")
+    process = course.start("week1/coin", "--slurm", *asleep, **cluster.inside)
+    wait_until((tmp_path / "begun").exists)
+    os.killpg(process.pid, sign)
+    process.communicate(timeout=120)  # long before the next look at the queue
+    assert [job["JobState"] for job in wait_until(cluster.jobs)] == ["CANCELLED"]
 
 
 def test_a_python_with_a_space_in_its_path_works_locally_and_is_refused_for_slurm(

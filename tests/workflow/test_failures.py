@@ -30,7 +30,7 @@ def test_a_crash_is_named_the_others_finish_and_the_report_stays(built, front):
     if front == "lemmalab":
         output = built.run("--cores", "1", status=1).output
     else:
-        output = built.snakemake("--cores", "1", status=1).output
+        output = built.snakemake("--cores", "1", "--keep-going", status=1).output
     assert "scripts/inner.py:2: ZeroDivisionError" in output
     (log,) = [p for p in (built / "results/logs").rglob("compute-*") if "Zero" in p.read_text()]
     assert str(log.relative_to(built.folder)) in output and "squares.py" in log.read_text()
@@ -75,7 +75,7 @@ def test_a_crash_is_named_the_others_finish_and_the_report_stays(built, front):
         (
             COIN,
             "rng.random",
-            "rng.random() * __import__('numpy').random.random",
+            "__import__('numpy').random.seed(0) or rng.random",
             "global random generator",
         ),
     ],

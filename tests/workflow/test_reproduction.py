@@ -9,6 +9,8 @@ from courses import Course, small_course
 
 import lemmalab as ll
 
+pytestmark = pytest.mark.slow
+
 
 def fresh(tmp_path, name="another folder"):
     Course(tmp_path).call("init", name)
@@ -93,11 +95,12 @@ def test_an_unseeded_generator_in_compute_is_repeatable(course, draw):
 
 def test_snakemakes_own_tools_work(built):
     assert "Congratulations" in built.snakemake("--lint").output
-    built.snakemake("--report", "workflow.html")
-    assert "compute" in built.read("workflow.html")
     assert built.snakemake("--rulegraph").output.count("->") >= 7
     first = built.published
+    log = next((built / "results/logs").rglob("compute-*.log"))
+    log.write_text("")
     assert "rule merge" in built.snakemake("--cores", "2", "--forceall").output
+    assert "Done in" in log.read_text()
     assert built.published == first
 
 

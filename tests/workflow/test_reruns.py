@@ -140,8 +140,9 @@ def test_a_script_saved_during_a_run_gives_no_stale_result(course, tmp_path):
     course.edit("scripts/inner.py", "2", "3")  # compute has read the old one
     course.edit(SQUARES, '"<="', '">="')  # judge has yet to start
     (tmp_path / "go").touch()
-    assert f"{SQUARES}: changed during the run" in process.communicate()[0]
-    assert process.returncode == 1
+    assert "2 claims: 2 hold" in process.communicate()[0]  # all as it was when the run began
+    assert course.table("week1/squares/values")[0]["x"] == "6"
+    assert "UNEXPECTED week1/squares.grows" in course.run("week1", status=1).output
     course.edit(SQUARES, '">="', '"<="')
     course.run("week1")
     assert course.table("week1/squares/values")[0]["x"] == "9"

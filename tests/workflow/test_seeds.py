@@ -2,9 +2,12 @@
 
 import shutil
 
+import pytest
 from courses import Course
 
-from lemmalab.versions.manifest import claims
+from lemmalab.results.versions.manifest import claims
+
+pytestmark = pytest.mark.slow
 
 
 def test_ten_other_seeds_give_the_same_verdicts(bundled, tmp_path):

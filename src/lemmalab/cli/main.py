@@ -1,12 +1,14 @@
 """The `lemmalab` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
+import signal
 import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from lemmalab.course.discover import discover, require_course
+from lemmalab.build.plan.discover import discover, require_course
+from lemmalab.build.stopping import INTERRUPTED
 from lemmalab.errors import InputError, describe
 
 
@@ -14,16 +16,20 @@ class _Commands(click.Group):
     """Shows our own errors as one line: exit 2 for bad input, 1 for what the system refused."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:
-            click.echo("Interrupted. Finished work is kept for the next run.", err=True)
+            click.echo(INTERRUPTED, err=True)
             ctx.exit(130)
         except BrokenPipeError:
             raise
         except (InputError, OSError) as error:
             click.echo(f"error: {describe(error)}", err=True)
             ctx.exit(2 if isinstance(error, InputError) else 1)
+        finally:
+            for number in (signal.SIGINT, signal.SIGTERM):  # all that is left is to clean up
+                signal.signal(number, signal.SIG_IGN)
 
 
 class _Run(click.Command):
@@ -47,8 +53,8 @@ _set = click.option(
     "settings",
     multiple=True,
     metavar="KEY=VALUE",
-    help="Override a setting: seed, scale, batches_per_job, error_rate, formats, or "
-    "params.SHEET.EXPERIMENT.NAME. May be repeated.",
+    help="Override a setting: seed, scale, batches_per_job, error_rate, formats, "
+    "params.SHEET.EXPERIMENT.NAME or resources.SHEET.EXPERIMENT.NAME. May be repeated.",
 )
 
 
@@ -109,10 +115,10 @@ def run(
 
         watch_course(ctx.meta["again"])
         return
+    from lemmalab.build.request import Request
     from lemmalab.cli.run import run
-    from lemmalab.course.plan import Request
 
-    request = Request.of(
+    request = Request(
         targets, settings, ("questions",) if questions else ("solutions", "questions")
     )
     sys.exit(run(request, cores, slurm, ctx.meta["snakemake"]))
@@ -149,16 +155,23 @@ def export(folder: Path, sheets: tuple[str, ...], settings: tuple[str, ...]) -> 
     Builds them first if need be. Exporting to the same DIR again replaces the earlier export,
     and leaves your own files there alone.
     """
-    from lemmalab.cli.export import export_sheets
+    from lemmalab.build.request import Request
+    from lemmalab.cli.run import run
 
     require_course()
-    sys.exit(export_sheets(folder, sheets, settings))
+    if folder.as_posix() in discover():
+        raise InputError(
+            f"'{folder}' is a sheet: the folder comes first, as in `export site {folder}`"
+        )
+    if named := [sheet for sheet in sheets if "/" in sheet.strip("/")]:
+        raise InputError(f"export takes whole sheets, and '{named[0]}' is not one")
+    sys.exit(run(Request(sheets, settings, ("solutions",), export=str(folder))))
 
 
 @main.command()
 def versions() -> None:
     """List the stored versions, newest first."""
-    from lemmalab.versions.listing import list_versions
+    from lemmalab.results.versions.listing import list_versions
 
     require_course()
     click.echo("\n".join(list_versions()))
@@ -172,7 +185,7 @@ def diff(a: str, b: str) -> None:
 
     A and B are version ids (or their first digits), results folders, or published reports.
     """
-    from lemmalab.versions.diff import compare
+    from lemmalab.results.versions.diff import compare
 
     lines, differ = compare(a, b)
     click.echo("\n".join(lines))
@@ -182,10 +195,12 @@ def diff(a: str, b: str) -> None:
 @main.command()
 def verify() -> None:
     """Check every stored file against its hash."""
-    from lemmalab.versions.verify import verify_results
+    from lemmalab.results import lock
+    from lemmalab.results.versions.verify import verify_results
 
     require_course()
-    faults, checked = verify_results()
+    with lock.held():
+        faults, checked = verify_results()
     for fault in faults:
         click.echo(fault)
     found = (

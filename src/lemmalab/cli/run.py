@@ -1,49 +1,72 @@
-"""`lemmalab run`: plan, and let Snakemake run what is missing."""
+"""`lemmalab run` and `export`: let Snakemake run what is missing, if anything is."""
 
 import gc
 import os
-import signal
+import re
 import sys
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from collections.abc import Sequence
+from contextlib import redirect_stderr
+from dataclasses import replace
 from pathlib import Path
 
-from lemmalab.cli.progress import showing
-from lemmalab.course.plan import Request
-from lemmalab.driver.cluster import check_slurm
-from lemmalab.driver.run import Build
-from lemmalab.driver.summary import summarise
+from lemmalab.build import stopping
+from lemmalab.build.build import Build, plain_build
+from lemmalab.build.graph import FINISHED
+from lemmalab.build.request import Request
+from lemmalab.build.settings.sources import has_own_rules
+from lemmalab.build.slurm import check_slurm
+from lemmalab.build.summary import summarise
+from lemmalab.errors import InputError
 from lemmalab.locations import BUNDLED
-from lemmalab.store import layout, lock
+from lemmalab.results import layout
 
 _PROFILE = Path("workflow/profiles/slurm")
-_DRY_RUN = frozenset({"-n", "--dry-run", "--dryrun"})
+# The course has a lock of its own, which a killed run does not leave behind.
+_ALWAYS = ("--keep-going", "--rerun-incomplete", "--nolock", "--nocolor", "--scheduler", "greedy")
 
 
-def run(request: Request, cores: int | None, slurm: bool, extra: Sequence[str]) -> int:
-    with built(request, cores, slurm, extra) as (build, status):
-        if extra and not build.is_complete and not build.failures():
-            return status  # a dry run, say: Snakemake has had the word
-        return summarise(build) or status
-
-
-@contextmanager
-def built(
+def run(
     request: Request, cores: int | None = None, slurm: bool = False, extra: Sequence[str] = ()
-) -> Iterator[tuple[Build, int]]:
-    """The build after Snakemake has had its turn, with Snakemake's exit status, under the lock."""
-    options = _slurm_options(cores) if slurm else ["--cores", str(cores or "all")]
-    with lock.held():
-        build, status = Build(request, dry=not _DRY_RUN.isdisjoint(extra)), 0
-        try:
-            if build.pending or build.must_publish or extra:
-                if not (slurm or extra) and (cores or os.cpu_count() or 1) > 1:
-                    _prepare_worker(build)
-                build, status = _schedule(build, options, extra)
-        finally:
-            build.close()
-        yield build, status
+) -> int:
+    """The Snakefile shows the progress and the summary, as it does for plain `snakemake`."""
+    if any(argument == "-d" or argument.startswith("--dir") for argument in extra):
+        raise InputError("--directory cannot follow `lemmalab run`: go to that folder instead")
+    options = [*_ALWAYS, *(_slurm_options(cores) if slurm else _local_options(cores))]
+    target = [] if request == Request(assignments=request.assignments) else [FINISHED]
+    request = replace(request, progress=not extra)
+    request.send()
+    if extra:
+        return _snakemake([*target, *options, *extra])
+    if not has_own_rules():
+        build = plain_build(request)
+        if not build.pending:
+            is_as_expected = build.is_as_expected() if build.is_complete else build.finish()
+            summarise(build)
+            return 0 if is_as_expected else 1
+        if not slurm and (cores or os.cpu_count() or 1) > 1:
+            _prepare_worker(build)
+    layout.LOGS.mkdir(parents=True, exist_ok=True)
+    with redirect_stderr(layout.SNAKEMAKE_LOG.open("w", encoding="utf-8", buffering=1)):
+        status = _snakemake([*target, *options])
+    if status and not stopping.asked.is_set():
+        for error in _errors_in(layout.SNAKEMAKE_LOG.read_text(encoding="utf-8")):
+            print(error, file=sys.stderr)
+    return status
+
+
+def _errors_in(log: str) -> list[str]:
+    """Snakemake's and Slurm's own, and those of the user's rules. The summary has the others."""
+    from_slurm = re.findall(r"SLURM sbatch failed\.(?s:.*?)'\.$|SLURM-job .*?'\.", log, re.M)
+    blocks = re.findall(
+        r"^(?:Error in|\w+(?:Error|Exception)\b).*(?:\n(?![\[\n]).+){0,20}", log, re.M
+    )
+    others = (block for block in blocks if not re.search("LEMMALAB_CLIENT|At least one job", block))
+    return [*dict.fromkeys(from_slurm), *others]
+
+
+def _local_options(cores: int | None) -> list[str]:
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 10**6
+    return ["--resources", f"mem_mb={memory}", "--cores", str(cores or "all")]
 
 
 def _slurm_options(cores: int | None) -> list[str]:
@@ -54,56 +77,18 @@ def _slurm_options(cores: int | None) -> list[str]:
 
 def _prepare_worker(build: Build) -> None:
     """Snakemake takes a second to load. A worker can import its libraries meanwhile."""
-    ready = [t for t in build.pending.values() if build.pending.keys().isdisjoint(t.needs)]
-    if ready:
-        build.pool.prepare(ready[0].code.imports | ready[-1].code.imports)
-
-
-def _schedule(build: Build, options: list[str], extra: Sequence[str]) -> tuple[Build, int]:
-    # Snakemake loads many modules that stay. Collecting among them, now or at exit, is time lost.
-    gc.disable()
-    import snakemake.cli  # noqa: F401
-
-    from lemmalab.driver import snakefile
-
-    gc.freeze()
-    gc.enable()
-
-    snakefile.handed_over = build
-    arguments = [*options, "--scheduler", "greedy", "--nolock", "--nocolor", *extra]
-    interrupted = threading.Event()
-
-    def interrupt(*_: object) -> None:
-        """Snakemake would wait for the running tasks, and then report them as failures."""
-        interrupted.set()
-        assert snakefile.handed_over
-        snakefile.handed_over.pool.stop()
-        raise KeyboardInterrupt
-
-    signal.signal(signal.SIGINT, interrupt)
-    try:
-        if extra:
-            status = _snakemake(arguments)
-        else:
-            layout.LOGS.mkdir(exist_ok=True)
-            with (
-                showing(list(build.pending.values()), sys.stderr),
-                layout.SNAKEMAKE_LOG.open("w", encoding="utf-8", buffering=1) as log,
-                redirect_stdout(log),
-                redirect_stderr(log),
-            ):
-                status = _snakemake(arguments)
-        if interrupted.is_set():
-            raise KeyboardInterrupt
-        return snakefile.handed_over, status
-    finally:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-        snakefile.handed_over.pool.close()
+    pending = set(build.pending)
+    first, *others = (task for task in build.pending if pending.isdisjoint(task.needs))
+    build.pool.prepare(first.imports.union(*(task.imports for task in others[-1:])))
 
 
 def _snakemake(arguments: list[str]) -> int:
+    # Snakemake loads many modules that stay. Collecting among them, now or at exit, is time lost.
+    gc.disable()
     from snakemake.cli import main
 
+    gc.freeze()
+    gc.enable()
     try:
         main(arguments)
     except SystemExit as ending:

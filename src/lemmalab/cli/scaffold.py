@@ -4,10 +4,11 @@ import re
 import shutil
 from pathlib import Path
 
-from lemmalab.course.discover import EXPERIMENT_NAME, EXPERIMENT_RULE, SHEET_NAME, SHEET_RULE
+from lemmalab.build.plan.discover import EXPERIMENT_NAME, EXPERIMENT_RULE, SHEET_NAME, SHEET_RULE
 from lemmalab.errors import InputError
 from lemmalab.locations import BUNDLED, PACKAGE
-from lemmalab.store.layout import SCRIPTS, TEMPLATES, WRITEUPS
+from lemmalab.results.digests import is_clutter, own_files
+from lemmalab.results.layout import SCRIPTS, TEMPLATES, WRITEUPS
 
 _STARTER = PACKAGE / "starter"
 _ALWAYS = ("Snakefile", "config", "workflow/profiles", "report/macros.tex")
@@ -22,7 +23,7 @@ def init_course(folder: Path, blank: bool) -> None:
         for file in (source, *source.rglob("*"))
         if file.is_file()
         and not file.is_relative_to(BUNDLED / TEMPLATES)
-        and "__pycache__" not in file.parts
+        and not is_clutter(str(file.relative_to(BUNDLED)))
     }
     if folder.exists() and not folder.is_dir():
         raise InputError("is a file: a course needs a folder", str(folder))
@@ -84,6 +85,6 @@ def _title(name: str) -> str:
 
 def _next_label(writeups: Path) -> str:
     """One more than the first number of any label. A write-up with an error has its say too."""
-    texts = (path.read_bytes() for path in writeups.glob("*") if path.is_file())
+    texts = ((writeups / name).read_bytes() for name in own_files(writeups))
     pattern = re.compile(rb"^(?:label|section)\s*:\W*(\d{1,9})", re.IGNORECASE | re.MULTILINE)
     return str(1 + max((int(n) for text in texts for n in pattern.findall(text)), default=0))

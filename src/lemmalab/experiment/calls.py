@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lemmalab.code import loader
 from lemmalab.errors import InputError, suggest
+from lemmalab.experiment import loader
 from lemmalab.experiment.params import Params
-from lemmalab.experiment.state import global_generators, repeatable, snapshot, variables
+from lemmalab.experiment.state import batch_generators, repeatable, snapshot, variables
 from lemmalab.experiment.tables import NamedTables, named, tidy
 from lemmalab.experiment.tallies import Tally
 
@@ -45,14 +45,9 @@ def sample(
     for batch in batches:
         entropy = int(hashlib.sha256(f"{seed} {experiment} {batch}".encode()).hexdigest(), 16)
         rng = np.random.Generator(np.random.SFC64(entropy))
-        with repeatable(entropy):
-            unused, shared = snapshot(rng), global_generators()
+        unused = snapshot(rng)
+        with batch_generators(entropy):
             returned = script.sample(params, rng)
-            if global_generators()[: len(shared)] != shared:
-                raise InputError(
-                    "sample() uses a global random generator (np.random.* or random.*): "
-                    "draw from its rng argument, and give SciPy random_state=rng"
-                )
         if snapshot(rng) == unused:
             raise InputError(
                 "sample() draws nothing from its rng argument, so more batches would add no "

@@ -10,6 +10,6 @@ def data_file(path: str) -> Path:
     Write the name as a plain string in the call: the fingerprints find it without running the
     script.
     """
-    caller = Path(sys._getframe(1).f_code.co_filename)
+    caller = Path(sys._getframe(1).f_globals.get("__file__", ""))
     course = next((up for up in caller.parents if (up / "Snakefile").is_file()), Path.cwd())
     return course / path

@@ -17,7 +17,7 @@ from lemmalab.experiment.tables import NamedTables
 class _StyledFigure(Figure):
     """Colours and ticks are looked up when a figure is saved, so it keeps its style till then."""
 
-    style: str
+    style: dict[str, Any]
 
     def savefig(self, *args: Any, **kwargs: Any) -> None:
         with _styled(self.style):
@@ -28,12 +28,12 @@ class _StyledFigure(Figure):
             super().draw(renderer)
 
 
-def _styled(style: str) -> AbstractContextManager[None]:
+def _styled(style: dict[str, Any]) -> AbstractContextManager[None]:
     """This style alone, whatever the user's matplotlibrc says, with ids that repeat."""
     return matplotlib.style.context(["default", style, {"svg.hashsalt": "lemmalab"}])
 
 
-def draw(script: ModuleType, plot: str, tables: NamedTables, style: str) -> Figure:
+def draw(script: ModuleType, plot: str, tables: NamedTables, style: dict[str, Any]) -> Figure:
     if not hasattr(script, plot):
         plots = (name for name in vars(script) if name.startswith("plot"))
         raise InputError(f"the script has no function {plot}(): {suggest(plot, plots)}")

@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lemmalab.errors import InputError
+
 
 @contextmanager
 def repeatable(entropy: int) -> Iterator[None]:
@@ -31,6 +33,16 @@ def repeatable(entropy: int) -> Iterator[None]:
         random.setstate(saved[2])
 
 
+def seeded_numba() -> Any:
+    """Numba, whose generators start from the clock if it is first imported inside `repeatable`."""
+    is_new = "numba" not in sys.modules
+    import numba
+
+    for helpers, generator in _compiled_generators() if is_new else ():
+        helpers.rnd_seed(generator, 0)
+    return numba
+
+
 def _compiled_generators() -> list[tuple[Any, int]]:
     """Numba's own two. Its public way to seed them is to compile a function, which is slow."""
     numba = sys.modules.get("numba._helperlib")
@@ -41,9 +53,32 @@ def _compiled_generators() -> list[tuple[Any, int]]:
     )
 
 
-def global_generators() -> list[object]:
-    compiled = (numba.rnd_get_state(generator) for numba, generator in _compiled_generators())
-    return [pickle.dumps(np.random.get_state()), random.getstate(), *compiled]
+@contextmanager
+def batch_generators(entropy: int) -> Iterator[None]:
+    """Refuse a use of the global generators that could make one batch repeat another.
+
+    Libraries draw from NumPy's on their own account, so that one gets a stream of the batch's own,
+    and only seeding it again is refused.
+    """
+
+    def others() -> list[object]:
+        compiled = (numba.rnd_get_state(generator) for numba, generator in _compiled_generators())
+        return [random.getstate(), *compiled]
+
+    numpy: Any = np.random
+    with repeatable(entropy):
+        before, usual, stream = others(), numpy.get_bit_generator(), np.random.MT19937(entropy)
+        numpy.set_bit_generator(stream)
+        try:
+            yield
+            is_seeded = numpy.get_bit_generator() is not stream or stream.seed_seq is None
+        finally:
+            numpy.set_bit_generator(usual)
+        if is_seeded or others()[: len(before)] != before:
+            raise InputError(
+                "sample() uses a global random generator (np.random.seed, random.*, or Numba's), "
+                "so its batches might repeat each other: draw from its rng argument"
+            )
 
 
 def variables(modules: list[ModuleType]) -> dict[str, object]:
@@ -71,7 +106,8 @@ def snapshot(value: object, depth: int = 4) -> object:
         case np.ndarray():
             return hashlib.sha256(value.tobytes()).digest()
         case pd.DataFrame() | pd.Series():
-            return [snapshot(column.to_numpy()) for _, column in pd.DataFrame(value).items()]
+            cells = pd.util.hash_pandas_object(value, categorize=False)
+            return value.shape, snapshot(cells.to_numpy())
         case Mapping() if depth:
             return [(key, snapshot(item, depth - 1)) for key, item in value.items()]
         case list() | tuple() | set() if depth:

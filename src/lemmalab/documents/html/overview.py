@@ -13,7 +13,7 @@ from lemmalab.documents.outline import APPENDIX, Outline, anchor, label_order
 from lemmalab.documents.parse.spans import read_line
 from lemmalab.documents.templating import html_environment, render, write
 from lemmalab.outcome import Evidence, Outcome
-from lemmalab.store.rows import escape
+from lemmalab.results.rows import escape
 
 
 @dataclass(frozen=True)

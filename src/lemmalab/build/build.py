@@ -1,0 +1,125 @@
+"""A build from start to end, whether `lemmalab` or `snakemake` started it."""
+
+import atexit
+import shutil
+import sys
+from collections.abc import Iterable
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+
+from lemmalab.build.jobs import Jobs
+from lemmalab.build.plan.course import make_plan
+from lemmalab.build.publication import Publication
+from lemmalab.build.request import Request
+from lemmalab.build.settings.sources import in_force
+from lemmalab.build.settings.written import Setting
+from lemmalab.build.survey import Survey
+from lemmalab.build.task import Task
+from lemmalab.build.version import outcomes_of
+from lemmalab.build.workers.pool import Pool
+from lemmalab.errors import InputError, describe
+from lemmalab.outcome import Outcome
+from lemmalab.results import atomic, layout, lock
+from lemmalab.results.folders import open_export, open_results
+from lemmalab.results.owned import OwnedFiles
+from lemmalab.results.versions import manifest, unfinished
+
+until_exit = ExitStack()
+atexit.register(until_exit.close)
+
+
+@cache
+def plain_build(request: Request) -> "Build":
+    """That of a course whose Snakefile says nothing of its own, which can be planned without it."""
+    return Build(request, in_force(request.assignments))
+
+
+@cache
+def _lock() -> None:
+    until_exit.enter_context(lock.held())
+    if layout.STAGING.exists():  # so the last run died, and Snakemake's lock is that run's
+        shutil.rmtree(layout.STAGING, ignore_errors=True)
+        for leftover in Path(".snakemake/locks").glob("*.lock"):
+            leftover.unlink()
+    layout.STAGING.mkdir(exist_ok=True)
+    until_exit.callback(shutil.rmtree, layout.STAGING, ignore_errors=True)
+
+
+class Build:
+    """Holds the course's lock until the process ends, unless it only looks."""
+
+    def __init__(self, request: Request, written: Iterable[Setting], *, dry: bool = False) -> None:
+        self.request, self.survey, self.pool = request, Survey(), Pool()
+        self.destination = OwnedFiles(layout.PUBLISHED)
+        self.plan = plan = make_plan(request, written)
+        if not dry:
+            export = open_export(Path(request.export)) if request.export else None
+            _lock()
+            self.destination = open_results()
+            self.destination = export or self.destination
+            until_exit.callback(self.pool.stop)
+            self._list_inputs()
+        missing = self.survey.missing(plan.wanted)
+        self.pending = [task for task in plan.planner.tasks.values() if task in missing]
+        self.jobs = Jobs((), {}, set())
+        self.publication: Publication | None = None
+        self.error: str | None = None  # of the publication
+        self.is_complete = not self.pending and (not plan.asked or self._is_published())
+        if plan.asked and not (dry or self.is_complete):
+            self.destination.check({})  # before the work, and not only after it
+        self._note = unfinished.note_for([request.targets, request.assignments, request.editions])
+
+    def _list_inputs(self) -> None:
+        tasks = self.plan.planner.tasks.values()
+        paths = {path for task in tasks for path in task.files.values()}
+        paths |= {path for task in tasks if task.script for path in task.script.parts}
+        atomic.write(layout.INPUTS, "\n".join(sorted(paths)).encode())
+
+    def _is_published(self) -> bool:
+        self.publication = Publication(self.plan, self.survey)
+        return not self.request.export and self.publication.is_published(self.destination)
+
+    def begin(self, scheduled: Iterable[Task], forced: set[str]) -> None:
+        """From now until it is complete, `prune` spares this run's work."""
+        done = {task: found for task, found in self.survey.found.items() if found}
+        self.jobs = Jobs(scheduled, done, forced)
+        for folder in (manifest.try_read(layout.MANIFEST) or {}).get("artifacts", ()):
+            if self.survey.unusable.get(folder) == []:
+                print(f"{folder} is missing: rebuilding", file=sys.__stderr__)
+        for task in self.pending:
+            Path(task.log).unlink(missing_ok=True)
+        if self.pending:
+            unfinished.begin(
+                self._note, [*self.survey.unusable, *(a.folder for a in done.values())]
+            )
+
+    def finish(self) -> bool:
+        """Publish, once the jobs have ended. Is every verdict as expected?"""
+        self.survey.found |= {task: self.jobs.result(task) for task in self.jobs.tasks.values()}
+        if self.survey.missing(self.plan.wanted):
+            return False
+        try:
+            if self.plan.asked and not self._is_published():
+                assert self.publication
+                self.publication.publish(self.destination)
+        except (InputError, OSError) as error:
+            self.error = describe(error)
+            return False
+        self.is_complete = True
+        self._note.unlink(missing_ok=True)
+        return self.is_as_expected()
+
+    def outcomes(self) -> dict[str, Outcome]:
+        """Of all that a complete build shows, as SHEET/EXPERIMENT.CLAIM."""
+        shows = self.publication and "solutions" in self.request.editions
+        sheets = self.publication.solutions if self.publication and shows else ()
+        shown = {f"{s.name}/{name}": one for s in sheets for name, one in s.experiments.items()}
+        return {
+            f"{subject}.{name}": outcome
+            for subject, one in {**shown, **self.plan.experiments}.items()
+            for name, outcome in outcomes_of(one, self.survey).items()
+        }
+
+    def is_as_expected(self) -> bool:
+        return all(outcome.as_expected for outcome in self.outcomes().values())

@@ -1,0 +1,1 @@
+"""The code, files and libraries behind a task, found without running it."""

@@ -1,0 +1,1 @@
+"""A course's settings, from wherever they are written."""

@@ -1,0 +1,81 @@
+"""What a build came to, in a few lines."""
+
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+
+from lemmalab.build.build import Build
+from lemmalab.build.stages.pages import figures_in
+from lemmalab.results import layout
+
+
+def summarise(build: Build) -> None:
+    if not build.is_complete:
+        _failures(build)
+        return
+    plan, judged, publication = build.plan, build.outcomes(), build.publication
+    for name, outcome in judged.items():
+        if not outcome.as_expected:
+            print(f"UNEXPECTED {name}: {outcome.verdict}, expected {outcome.expected}")
+        elif name.partition(".")[0] in plan.experiments:
+            print(f"{name}: {outcome.verdict}, as expected")
+        else:
+            continue
+        print(f"  {_plain(outcome.finding)}")
+    for one in plan.experiments.values():
+        for task in one.tables:
+            print(f"Tables: {build.survey.result(task).folder}")
+        for path in figures_in([build.survey.result(one.plot)] if one.plot else []).values():
+            print(f"Figure: {path}.{'svg' if 'html' in plan.formats else 'pdf'}")
+    if plan.asked and "pdf" in plan.settings.formats and "pdf" not in plan.formats:
+        print(
+            "No PDF, since pdflatex is not installed: install TeX Live "
+            "(on Debian: apt install texlive-latex-recommended lmodern)."
+        )
+    has_solutions = "solutions" in build.request.editions
+    if has_solutions or judged:
+        counts = Counter(outcome.verdict for outcome in judged.values())
+        unexpected = sum(not outcome.as_expected for outcome in judged.values())
+        print(
+            f"{len(judged)} claim{'s' * (len(judged) != 1)}: {counts['holds']} hold, "
+            f"{counts['refuted']} refuted, {counts['inconclusive']} inconclusive; "
+            + (f"{unexpected} NOT as expected." if unexpected else "all as expected.")
+        )
+    if publication and build.request.export:
+        names = ", ".join(sheet.name for sheet in plan.asked)
+        print(f"Exported {names}: {Path(build.request.export, 'index.html')}")
+    elif publication and has_solutions:
+        if publication.not_built:
+            print(f"Not built, and left out: {', '.join(publication.not_built)}")
+        print(f"Report: {layout.REPORT / 'index.html'}")
+    elif publication:
+        if publication.withdrawn:
+            names = ", ".join(publication.withdrawn)
+            print(f"Solutions of another version, taken out until `lemmalab run`: {names}")
+        print(f"Questions: {layout.QUESTIONS}")
+
+
+def _failures(build: Build) -> None:
+    jobs, log = build.jobs, layout.SNAKEMAKE_LOG
+    unbuilt = (task for task in reversed(jobs.tasks.values()) if not jobs.result(task))
+    failures = {error: task for task in unbuilt if (error := jobs.error(task))}
+    errors = [
+        f"{error}\n  ({task}{f'; log: {task.log}' * Path(task.log).exists()})"
+        for error, task in reversed(failures.items())
+    ]
+    errors += [build.error] if build.error else []
+    if not errors and build.request.progress:
+        errors.append(f"the run did not finish; see {log}")
+    for error in errors:
+        print(f"error: {error}", file=sys.stderr)
+    if errors and build.plan.asked and not build.request.export and layout.MANIFEST.exists():
+        print(f"The last good report stays in {layout.REPORT}.", file=sys.stderr)
+
+
+def _plain(text: str) -> str:
+    """A finding for a terminal, without its TeX."""
+    text = re.sub(r" ?\\times 10\^\{?(-?\d+)\}?", r"e\1", text)
+    text = text.replace(r"\varepsilon", "epsilon")
+    text = re.sub(r"\\(?:mathrm|text|operatorname)\{([^{}]*)\}", r"\1", text)
+    return re.sub(r"\{(,)\}|\\([^\w,])|\\,|[$\\]", r"\1\2", text)

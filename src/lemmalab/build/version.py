@@ -1,0 +1,108 @@
+"""Describe a version, and write the files of a report that are about all its sheets."""
+
+import json
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from lemmalab.build.plan.course import Plan
+from lemmalab.build.plan.experiments import ExperimentPlan
+from lemmalab.build.plan.sheets import SheetPlan
+from lemmalab.build.survey import Survey
+from lemmalab.build.task import stamp, variables_of
+from lemmalab.outcome import SEARCHED, Outcome
+from lemmalab.results.digests import digest
+from lemmalab.results.layout import CLAIMS, MANIFEST, PARAMS
+from lemmalab.results.outcomes import read_outcomes
+from lemmalab.results.rows import read_attrs
+from lemmalab.results.versions import manifest
+
+
+def outcomes_of(one: ExperimentPlan, survey: Survey) -> dict[str, Outcome]:
+    return read_outcomes(survey.result(one.judge).folder) if one.judge else {}
+
+
+def write_version(
+    plan: Plan,
+    sheets: Sequence[SheetPlan],
+    not_built: Sequence[str],
+    survey: Survey,
+    folder: Path,
+) -> manifest.Manifest:
+    """Write the overview, claims.csv and the manifest, and return that."""
+    from lemmalab.documents.html import overview
+
+    version = manifest.identified(
+        {
+            "settings": plan.settings.model_dump(include={"seed", "scale", "error_rate"}),
+            "sheets": [sheet.name for sheet in sheets],
+            "experiments": {
+                f"{sheet.name}/{name}": _experiment(one, survey)
+                for sheet in sheets
+                for name, one in sheet.experiments.items()
+            },
+        }
+    )
+    (folder / MANIFEST.name).write_bytes(manifest.encode(version))
+    summaries = [
+        overview.SheetSummary(
+            sheet.name,
+            sheet.outlines,
+            {name: outcomes_of(one, survey) for name, one in sheet.experiments.items()},
+            plan.formats,
+            [name for name in ("html", "tex", "pdf") if name not in plan.formats],
+            sheet.macros,
+        )
+        for sheet in sheets
+    ]
+    overview.write_claims_csv(summaries, folder / CLAIMS.name)
+    page = overview.Overview(
+        summaries,
+        not_built,
+        version["id"],
+        **version["settings"],
+        command=_command(version),
+        templates=plan.planner.template_folders,
+    )
+    overview.write_overview(page, folder)
+    return version
+
+
+def _experiment(one: ExperimentPlan, survey: Survey) -> dict[str, Any]:
+    tasks = [t for task in (*one.tables, one.judge) if task for t in (task, *task.needs[:1])]
+    codes = [code for task in tasks for code in (task.engine, task.script) if code]
+    modules = sorted({module for code in codes for module in code.digests})
+    tables = [survey.result(task) for task in one.tables]
+    data = survey.digests({path: stamp(path) for code in codes for path in code.named("data")})
+    return {
+        "params": json.loads(Path(tables[0].folder, PARAMS).read_bytes()) if tables else {},
+        "overrides": sorted(one.overrides),
+        "code": {m: digest([code.digests.get(m) for code in codes]) for m in modules},
+        "data": data
+        | {f"${n}": digest(v) for code in codes for n, v in variables_of(code).items()},
+        "libraries": dict(sorted(pair for code in codes for pair in code.libraries.items())),
+        "tables": {
+            file.removesuffix(".csv"): sha
+            for artifact in tables
+            for file, sha in artifact.files.items()
+            if file.endswith(".csv")
+        },
+        "searches": [
+            name
+            for artifact in tables
+            for name, attrs in read_attrs(artifact.folder).items()
+            if SEARCHED in attrs
+        ],
+        "claims": {
+            name: {"evidence": o.evidence, "expected": o.expected, "verdict": o.verdict}
+            for name, o in outcomes_of(one, survey).items()
+        },
+    }
+
+
+def _command(version: manifest.Manifest) -> str:
+    """The command that gives this version, whatever config.yaml says about these settings."""
+    values = version["settings"] | manifest.overrides(version)
+    options = (f"--set {shlex.quote(f'{key}={json.dumps(v)}')}" for key, v in values.items())
+    return " ".join(["lemmalab run", *version["sheets"], *options])

@@ -1,1 +1,0 @@
-"""Which code a function depends on, found without running it, and how that code is loaded."""

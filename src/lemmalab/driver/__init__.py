@@ -1,1 +1,0 @@
-"""One run of the workflow: what the Snakefile asks of lemmalab."""

@@ -1,0 +1,113 @@
+"""Import a script and the course's modules, past the two caches that can serve old code.
+
+A `.pyc` file misses an edit of the same length within a second, so this loader uses none. Numba's
+cache misses an edit to a kernel in another file, so the caller names a folder for the course's
+kernels. The package's own are all in one file, and stay where Numba puts them.
+"""
+
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from importlib import machinery, util
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from lemmalab.experiment.libraries import is_installed
+from lemmalab.locations import PACKAGE
+
+
+@cache
+def source(path: str) -> bytes:
+    """A file's bytes as first read: what is fingerprinted is what is run."""
+    return Path(path).read_bytes()
+
+
+def search_folders(script: Path) -> tuple[str, ...]:
+    """Where a script's own modules are: beside it, in scripts/, and in the course folder."""
+    return tuple(str(folder) for folder in script.absolute().parents[:3])
+
+
+def module_name(script: Path) -> str:
+    return f"lemmalab_script_{script.stem}"
+
+
+class _FromSource(machinery.SourceFileLoader):
+    compiled: Mapping[str, CodeType] = {}  # what runs in place of some files, by their paths
+    kernel_cache = ""
+
+    def get_code(self, fullname: str) -> CodeType:
+        code = self.compiled.get(self.path)
+        return code or compile(source(self.path), self.path, "exec", dont_inherit=True)
+
+    def exec_module(self, module: ModuleType) -> None:
+        is_own = self.path.startswith(f"{PACKAGE}/")
+        if "numba" not in sys.modules and (is_own or b"numba" not in source(self.path)):
+            return super().exec_module(module)
+        from lemmalab.experiment.state import seeded_numba
+
+        config = seeded_numba().config
+        outer, usual = config.CACHE_DIR, os.environ.get("NUMBA_CACHE_DIR", "")
+        config.CACHE_DIR = usual if is_own else self.kernel_cache
+        try:
+            super().exec_module(module)
+        finally:
+            config.CACHE_DIR = outer
+
+
+def _finder(folder: str) -> machinery.FileFinder:
+    if is_installed(folder) or not Path(folder).is_dir():
+        raise ImportError(folder)
+    extensions = (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES)
+    return machinery.FileFinder(folder, extensions, (_FromSource, [".py"]))
+
+
+@contextmanager
+def from_source() -> Iterator[None]:
+    """Within this, every import that is not of an installed library goes through this loader."""
+    sys.path_hooks.insert(0, _finder)
+    sys.path_importer_cache.clear()
+    try:
+        yield
+    finally:
+        sys.path_hooks.remove(_finder)
+        sys.path_importer_cache.clear()
+
+
+@contextmanager
+def imported(
+    script: Path, kernel_cache: str, compiled: Mapping[str, CodeType] | None = None
+) -> Iterator[ModuleType]:
+    """A script as a module, whose top-level code repeats. Afterwards it is forgotten again."""
+    from lemmalab.experiment.state import repeatable  # which imports NumPy
+
+    path, name = str(script.absolute()), module_name(script)
+    before, search_path = set(sys.modules), sys.path[:]
+    sys.path += search_folders(script)  # last, so that a script called random.py hides nothing
+    _FromSource.compiled, _FromSource.kernel_cache = compiled or {}, kernel_cache
+    spec = util.spec_from_file_location(name, path, loader=_FromSource(name, path))
+    assert spec and spec.loader
+    sys.modules[name] = module = util.module_from_spec(spec)
+    try:
+        with from_source(), repeatable(0):
+            spec.loader.exec_module(module)
+            yield module
+    finally:
+        for new in {new for new in sys.modules.keys() - before if _is_course(new)}:
+            del sys.modules[new]
+        sys.path[:] = search_path
+
+
+def course_modules() -> list[ModuleType]:
+    """The script that is imported now, and its helper modules."""
+    return [sys.modules[name] for name in list(sys.modules) if _is_course(name)]
+
+
+def _is_course(name: str) -> bool:
+    spec = getattr(sys.modules[name], "__spec__", None)
+    if spec is None or name.split(".")[0] == PACKAGE.name:
+        return False
+    return isinstance(spec.loader, _FromSource | machinery.NamespaceLoader) and not any(
+        map(is_installed, spec.submodule_search_locations or ())
+    )

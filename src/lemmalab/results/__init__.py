@@ -1,0 +1,1 @@
+"""How results are kept on disk, published and compared."""

@@ -1,0 +1,35 @@
+"""Where things are, from the course folder. Every command runs with that as its working folder."""
+
+from pathlib import Path
+
+SNAKEFILE = Path("Snakefile")
+CONFIG = Path("config/config.yaml")
+SCRIPTS = Path("scripts")
+WRITEUPS = Path("report")
+TEMPLATES = WRITEUPS / "templates"
+STYLE = "figure.mplstyle"  # among the templates
+
+RESULTS = Path("results")
+ARTIFACTS = RESULTS / "artifacts"
+BUILDS = RESULTS / "builds"
+REPORT = RESULTS / "report"
+QUESTIONS = RESULTS / "questions"
+CLAIMS = RESULTS / "claims.csv"
+MANIFEST = RESULTS / "manifest.json"
+VERSIONS = RESULTS / "versions"
+HISTORY = RESULTS / "history.csv"
+UNFINISHED = RESULTS / "unfinished"
+DAMAGED = RESULTS / "damaged"
+LOGS = RESULTS / "logs"
+SNAKEMAKE_LOG = LOGS / "lemmalab-snakemake.log"
+PUBLISHED = RESULTS / ".published"  # the checksums of the files at the fixed paths
+STAGING = RESULTS / ".staging"
+LOCK = RESULTS / ".lock"
+
+CACHE = Path(".snakemake/lemmalab")  # saves time only: safe to delete between runs
+RECEIPTS = CACHE / "jobs"
+INPUTS = CACHE / "inputs.txt"  # the files that the last build depended on
+
+# Inside an artifact.
+PARAMS = "params.json"
+OBSERVED = "observed.json"

@@ -1,1 +1,0 @@
-"""How results are kept on disk."""

@@ -1,1 +1,0 @@
-"""Manifests of published results, and the commands that compare, check and free them."""

@@ -1,0 +1,24 @@
+import pytest
+
+from lemmalab.results.versions.cells import compare_tables
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "differs"),
+    [
+        ("1.0", "1.0000001", False),
+        ("1.0", "1.00001", True),
+        ("1e-16", "-3e-15", False),
+        ("100000000", "100000001", True),
+        ("nan", "1.0", True),
+        ("inf", "1e308", True),
+        ("1/3", "1/2", True),
+        ("cat", "dog", True),
+        ("1.0", "1.0\n2.0", True),
+        ("1.0", "1.0,2.0", True),
+    ],
+)
+def test_cells_agree_only_within_the_tolerance(tmp_path, old, new, differs):
+    (tmp_path / "a").write_text(f"x\n{old}\n")
+    (tmp_path / "b").write_text(f"x\n{new}\n")
+    assert compare_tables(tmp_path / "a", tmp_path / "b")[1] == differs
