@@ -34,6 +34,9 @@ def type_in(course, transcript):
     return course
 
 
+pytestmark = pytest.mark.slow
+
+
 @pytest.fixture(scope="module")
 def followed(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("tutorial"))

@@ -39,6 +39,7 @@ def test_a_question_needs_no_experiment_and_an_experiment_no_question(built):
     assert "unchecked" in built.page("report/week3").lower()
 
 
+@pytest.mark.slow
 def test_macros_images_and_templates_are_tracked(built):
     from matplotlib.image import imsave
 
@@ -92,6 +93,7 @@ def test_export_refuses_a_folder_that_is_not_its_own(built, folder):
     assert folder_digests(built.folder) == before
 
 
+@pytest.mark.slow
 def test_watch_rebuilds_on_each_save_and_survives_an_error(built):
     log = built / "watch.txt"  # in the course, where it must not count as a save
     with log.open("w") as stream:

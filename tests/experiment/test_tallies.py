@@ -49,6 +49,7 @@ def test_a_sum_that_would_wrap_round_is_refused():
         ll.tally([{"total": 2**61}] * 5, sums=["total"])
 
 
+@pytest.mark.slow
 def test_a_batch_may_have_no_rows(course):
     script = """
         import pandas as pd

@@ -17,6 +17,7 @@ def stored(course, pattern):
     return next((course / "results").glob(pattern))
 
 
+@pytest.mark.slow
 def test_versions_are_listed_newest_first(built):
     first = built.manifest["id"]
     built.run("--set", "params.week1.squares.n=4")
@@ -41,6 +42,7 @@ def test_the_commit_is_recorded_and_changes_no_published_byte(built):
     assert built.published == first
 
 
+@pytest.mark.slow
 def test_diff_says_what_changed_and_why(built, tmp_path):
     first = built.manifest["id"]
     published = shutil.copytree(built / "results/report", tmp_path / "published")
@@ -78,6 +80,7 @@ def test_diff_sees_a_table_edited_after_publication(built, tmp_path):
         ("builds/week1/solutions/*/week1.html", lambda path: path.write_text("cut sho")),
     ],
 )
+@pytest.mark.slow
 def test_a_damaged_artifact_is_named_set_aside_and_rebuilt(built, pattern, harm):
     first, path = built.published, stored(built, pattern)
     harm(path)
@@ -90,6 +93,7 @@ def test_a_damaged_artifact_is_named_set_aside_and_rebuilt(built, pattern, harm)
     built.call("verify")
 
 
+@pytest.mark.slow
 def test_a_damaged_batch_never_reaches_a_merge(course):
     course.run("week1/coin", "--set", "batches_per_job=1")
     batch = stored(course, "artifacts/week1/coin/*/sample.sha256").with_name("flips.csv")
@@ -112,6 +116,7 @@ def test_a_changed_published_file_is_found_and_kept_until_it_is_deleted(built, n
     assert built.read(f"results/{name}") == before
 
 
+@pytest.mark.slow
 def test_prune_asks_first_and_keeps_what_is_needed(built):
     for n in (4, 5, 6):
         built.run("--set", f"params.week1.squares.n={n}")
@@ -126,6 +131,7 @@ def test_prune_asks_first_and_keeps_what_is_needed(built):
     assert built.run("--set", "params.week1.squares.n=4").simulated == {"compute week1/squares"}
 
 
+@pytest.mark.slow
 def test_prune_spares_an_unfinished_run(built, tmp_path):
     gate(built, "scripts/week2/weights.py", "compute", tmp_path)
     settings = ("--set", "scale=3", "--set", "batches_per_job=1", "--cores", "2")
@@ -164,6 +170,7 @@ def test_results_of_format_1_open_whole(course):
     course.call("verify")
 
 
+@pytest.mark.slow
 def test_searches_are_compared_by_their_worst_case(built):
     script = """
         import os

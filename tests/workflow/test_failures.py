@@ -23,6 +23,7 @@ def test_an_unexpected_verdict_fails_with_the_report_written(built, bound, verdi
 
 
 @pytest.mark.parametrize("front", ["lemmalab", "snakemake"])
+@pytest.mark.slow
 def test_a_crash_is_named_the_others_finish_and_the_report_stays(built, front):
     before = built.published
     built.edit("scripts/inner.py", "return 2", "return 2 // 0")
@@ -80,6 +81,7 @@ def test_a_crash_is_named_the_others_finish_and_the_report_stays(built, front):
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_faulty_script_is_told_in_the_authors_terms(course, script, old, new, message):
     course.edit(script, old, new)
     assert message in course.run(script, status=1).output
@@ -125,6 +127,7 @@ def test_backup_and_hidden_files_are_ignored(built):
     assert built.run().tasks == set()
 
 
+@pytest.mark.slow
 def test_without_tex_the_run_succeeds_and_says_what_to_install(built, tmp_path):
     run = built.run("--set", "formats=[html, pdf]", env=path_without("pdflatex", tmp_path))
     assert run.output.count("texlive-latex-recommended") == 1
@@ -167,6 +170,7 @@ def test_a_folder_with_no_course_says_how_to_get_one(course):
         ("import numba; draw = numba.njit(lambda: np.random.random())", "draw()", "global random"),
     ],
 )
+@pytest.mark.slow
 def test_a_batch_may_not_depend_on_those_before_it(course, top, line, message):
     course.edit(
         COIN,
@@ -181,6 +185,7 @@ def test_a_loosely_typed_parameter_cannot_be_overridden(course):
     assert "list[int]" in course.run("--set", "params.week1.squares.sizes=[9]", status=2).output
 
 
+@pytest.mark.slow
 def test_ordinary_names_and_library_calls_are_no_trouble(course):
     top = """from random import sample
 import importlib.metadata, inspect, math, numpy as np, sympy

@@ -65,6 +65,7 @@ def test_a_prose_edit_reruns_only_the_report(built):
     assert built.run().tasks == {"html week1/solutions", "html week1/questions"}
 
 
+@pytest.mark.slow
 def test_each_setting_reruns_what_depends_on_it(built):
     assert built.run("--set", "seed=1").simulated == {"sample week1/coin", "merge week1/coin"}
     run = built.run("--set", "error_rate=1e-3")
@@ -81,6 +82,7 @@ def test_a_parameter_changed_back_reuses_the_first_result(built):
     assert built.published == first
 
 
+@pytest.mark.slow
 def test_plain_snakemake_goes_back_with_a_parameter_too(built):
     first = built.published
     built.snakemake("--cores", "all", "--config", "params={week1: {squares: {n: 1e1}}}")
@@ -133,6 +135,7 @@ def test_the_questions_alone_need_only_the_experiments_that_they_quote(course):
     assert not (course / "results/report").exists()
 
 
+@pytest.mark.slow
 def test_a_script_saved_during_a_run_gives_no_stale_result(course, tmp_path):
     gate(course, SQUARES, "compute", tmp_path)
     process = course.start("week1")
@@ -151,6 +154,7 @@ def test_a_script_saved_during_a_run_gives_no_stale_result(course, tmp_path):
     assert course.table("week1/squares/values")[0]["x"] == "6"
 
 
+@pytest.mark.slow
 def test_a_comment_saved_during_a_run_stops_nothing(course, tmp_path):
     gate(course, SQUARES, "compute", tmp_path)
     process = course.start("week1")
@@ -161,6 +165,7 @@ def test_a_comment_saved_during_a_run_stops_nothing(course, tmp_path):
     assert process.returncode == 0, output
 
 
+@pytest.mark.slow
 def test_a_data_file_saved_during_a_run_stores_nothing(course, tmp_path):
     gate(course, "scripts/week2/weights.py", "compute", tmp_path)
     process = course.start("week2")
@@ -183,6 +188,7 @@ def test_a_data_file_saved_during_a_run_stores_nothing(course, tmp_path):
         ("__import__('weights_' + 'module')", "use a plain import"),
     ],
 )
+@pytest.mark.slow
 def test_a_file_read_without_being_declared_fails(course, code, advice):
     course.write("../outside.txt", "1")
     course.write("scripts/weights_module.py", "x = 1")
@@ -191,6 +197,7 @@ def test_a_file_read_without_being_declared_fails(course, code, advice):
     assert f"{SQUARES}:" in output and advice in output
 
 
+@pytest.mark.slow
 def test_a_script_may_read_back_its_own_temporary_file(course):
     code = """import tempfile, pathlib
     with tempfile.TemporaryDirectory() as folder, tempfile.NamedTemporaryFile() as file:
@@ -200,6 +207,7 @@ def test_a_script_may_read_back_its_own_temporary_file(course):
     assert "1 claim: 1 hold" in course.run("week1/squares").output
 
 
+@pytest.mark.slow
 def test_an_edited_kernel_called_from_another_file_is_compiled_again(course):
     for name, function in (("inner", "def factor"), ("outer", "def scaled")):
         course.edit(
@@ -212,6 +220,7 @@ def test_an_edited_kernel_called_from_another_file_is_compiled_again(course):
     assert course.table("week1/squares/values")[0]["x"] == "9"
 
 
+@pytest.mark.slow
 def test_a_new_module_that_hides_another_is_noticed(built):
     built.run()
     built.write("scripts/week1/inner.py", "def factor():\n    return 5\n")
@@ -219,6 +228,7 @@ def test_a_new_module_that_hides_another_is_noticed(built):
     assert built.table("week1/squares/values")[0]["x"] == "15"
 
 
+@pytest.mark.slow
 def test_a_data_folder_counts_without_its_clutter(course):
     course.edit("scripts/week2/weights.py", '"data/weights.csv")', '"data") / "weights.csv"')
     course.run("week2")
