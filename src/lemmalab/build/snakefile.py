@@ -25,7 +25,7 @@ from lemmalab.build.summary import summarise
 from lemmalab.build.survey import Survey
 from lemmalab.build.task import Task
 from lemmalab.build.workers.pool import Pool
-from lemmalab.build.workers.server import serve
+from lemmalab.build.workers.server import serving
 from lemmalab.errors import InputError, describe
 from lemmalab.results import atomic, layout
 
@@ -95,7 +95,8 @@ class Course:
     @cached_property
     def _on_node(self) -> Jobs:
         jobs: Jobs = pickle.loads(_FOR_NODES.read_bytes())
-        serve(partial(jobs.run, survey=Survey(), pool=Pool(), is_remote=True))
+        run = partial(jobs.run, survey=Survey(), pool=Pool(), is_remote=True)
+        until_exit.enter_context(serving(run))
         return jobs
 
     @cached_property
@@ -132,7 +133,9 @@ class Course:
                 until_exit.enter_context(slurm.supervised())
             atomic.write(_FOR_NODES, pickle.dumps(build.jobs.for_nodes()))
         run = partial(build.jobs.run, survey=build.survey, pool=build.pool)
-        serve(lambda output: build.finish() if output == FINISHED else run(output))
+        until_exit.enter_context(
+            serving(lambda out: build.finish() if out == FINISHED else run(out))
+        )
         atexit.register(_close, build)
         if request.progress and build.pending and sys.__stderr__:
             until_exit.enter_context(showing(build.pending, sys.__stderr__))

@@ -4,16 +4,14 @@ A `run:` directive would start a new Snakemake for each job, unless every rule o
 made to run in a thread as well.
 """
 
-import atexit
 import os
 import shlex
-import shutil
 import socketserver
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 COMMAND = 'eval "$LEMMALAB_CLIENT" {output}'  # the same text in every run, so it reruns nothing
@@ -24,8 +22,9 @@ class _Server(socketserver.ThreadingUnixStreamServer):
     request_queue_size = 1024
 
 
-def serve(run: Callable[[str], bool]) -> None:
-    """From now on `COMMAND` calls `run` with the job's output, and succeeds if that does."""
+@contextmanager
+def serving(run: Callable[[str], bool]) -> Iterator[None]:
+    """Within this, `COMMAND` calls `run` with the job's output, and succeeds if that does."""
 
     class Handler(socketserver.StreamRequestHandler):
         def handle(self) -> None:
@@ -33,9 +32,9 @@ def serve(run: Callable[[str], bool]) -> None:
             with suppress(BrokenPipeError):
                 self.wfile.write(b"0" if succeeded else b"1")
 
-    folder = tempfile.mkdtemp(prefix="lemmalab-")  # which only this user can enter
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    server = _Server(f"{folder}/jobs", Handler)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    client = [sys.executable, "-IS", str(Path(__file__).with_name("client.py")), f"{folder}/jobs"]
-    os.environ["LEMMALAB_CLIENT"] = shlex.join(["exec", *client])
+    with tempfile.TemporaryDirectory(prefix="lemmalab-") as folder:  # only this user can enter it
+        address = f"{folder}/jobs"
+        threading.Thread(target=_Server(address, Handler).serve_forever, daemon=True).start()
+        client = [sys.executable, "-IS", str(Path(__file__).with_name("client.py")), address]
+        os.environ["LEMMALAB_CLIENT"] = shlex.join(["exec", *client])
+        yield

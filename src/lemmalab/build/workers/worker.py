@@ -31,6 +31,7 @@ _INTERVAL = 0.1  # seconds between looks at a job
 def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(2, 1)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # which ends its job too
     sys.set_int_max_str_digits(0)  # an exact fraction in a table can be very long
     gc.disable()  # what is imported here stays, and collecting would copy it into every fork
     with loader.from_source(), suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
@@ -56,6 +57,7 @@ def _attempt(job: Job, replies: BinaryIO) -> Failure | None:
                 try:
                     replies.close()
                     os.setsid()
+                    signal.signal(signal.SIGTERM, signal.SIG_DFL)
                     for source, stream in (
                         (os.open(os.devnull, os.O_RDONLY), 0),
                         (into, 1),
