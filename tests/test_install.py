@@ -21,7 +21,10 @@ def shell(*command, **options):
 def repository(tmp_path_factory):
     """The work tree as a repository, so that what is not committed yet is tested too."""
     folder = tmp_path_factory.mktemp("source") / "lemmalab"
-    shutil.copytree(BUNDLED, folder, ignore=shutil.ignore_patterns(".*", "results", "__pycache__"))
+    for name in shell("git", "ls-files", "-zco", "--exclude-standard", cwd=BUNDLED).split("\0"):
+        if (BUNDLED / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(BUNDLED / name, folder / name)
     author = ("-c", "user.name=Test", "-c", "user.email=test@example.org")
     for arguments in (["init"], ["add", "."], ["commit", "--message", "All"]):
         shell("git", *author, *arguments, cwd=folder)

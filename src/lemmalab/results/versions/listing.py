@@ -1,8 +1,7 @@
 """`lemmalab versions`."""
 
 from lemmalab.results.layout import MANIFEST
-from lemmalab.results.versions import history
-from lemmalab.results.versions import manifest
+from lemmalab.results.versions import history, manifest
 
 
 def list_versions() -> list[str]:

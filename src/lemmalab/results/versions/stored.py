@@ -5,8 +5,7 @@ from pathlib import Path
 
 from lemmalab.errors import InputError, suggest
 from lemmalab.results import layout
-from lemmalab.results.versions import history
-from lemmalab.results.versions import manifest
+from lemmalab.results.versions import history, manifest
 
 
 @dataclass(frozen=True)
