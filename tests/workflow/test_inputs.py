@@ -189,6 +189,15 @@ def test_ordinary_code_is_not_refused(course, code, value):
 
 
 @slow
+def test_a_librarys_cache_may_be_in_the_course(course):
+    experiment(
+        course,
+        "from lemmalab.numerics import kernels\ndef compute(params): return T(len(os.listdir(os.environ['NUMBA_CACHE_DIR'])))",
+    )
+    assert cell(course, env=os.environ | {"NUMBA_CACHE_DIR": str(course / "cache")}) == "1"
+
+
+@slow
 def test_a_name_that_is_never_spelt_out_says_how_to_keep_it(course):
     experiment(course, "K = 3\ndef compute(params): return T(compute.__globals__['K'])")
     assert "add the line `id(K)`" in course.run("s/e", status=1).output

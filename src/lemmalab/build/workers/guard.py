@@ -116,7 +116,8 @@ class Guard:
         real = os.path.realpath(path)
         if real in self._files or f"{real}/".startswith(self._own) or is_installed(real):
             return True
-        return not real.startswith(self._course) and f"{real}/".startswith(system.folders())
+        within = self._course if real.startswith(self._course) else ""  # which may be in /opt
+        return f"{real}/".startswith(tuple(f for f in system.folders() if f.startswith(within)))
 
     def _checking(self, get: Callable[[Any, str], str]) -> Callable[[Any, str], str]:
         known = {*os.environ, *self._code.named("variable")}
