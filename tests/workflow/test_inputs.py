@@ -192,7 +192,7 @@ def test_ordinary_code_is_not_refused(course, code, value):
 def test_a_librarys_cache_may_be_in_the_course(course):
     experiment(
         course,
-        "from lemmalab.numerics import kernels\ndef compute(params): return T(len(os.listdir(os.environ['NUMBA_CACHE_DIR'])))",
+        "from lemmalab.numerics import kernels\ndef compute(params): return T(kernels and len(os.listdir(os.environ['NUMBA_CACHE_DIR'])))",
     )
     assert cell(course, env=os.environ | {"NUMBA_CACHE_DIR": str(course / "cache")}) == "1"
 
