@@ -14,6 +14,7 @@ from lemmalab.build.publication import Publication
 from lemmalab.build.request import Request
 from lemmalab.build.settings.sources import in_force
 from lemmalab.build.settings.written import Setting
+from lemmalab.build.stages import STAGES
 from lemmalab.build.survey import Survey
 from lemmalab.build.task import Task
 from lemmalab.build.version import outcomes_of
@@ -52,13 +53,15 @@ class Build:
     def __init__(self, request: Request, written: Iterable[Setting], *, dry: bool = False) -> None:
         self.request, self.survey, self.pool = request, Survey(), Pool()
         self.destination = OwnedFiles(layout.PUBLISHED)
+        until_exit.callback(self.pool.stop)
+        if not (dry or layout.ARTIFACTS.exists()):  # a first plan takes long, on one core
+            self.pool.prepare(frozenset(s.function.rpartition(".")[0] for s in STAGES.values()))
         self.plan = plan = make_plan(request, written)
         if not dry:
             export = open_export(Path(request.export)) if request.export else None
             _lock()
             self.destination = open_results()
             self.destination = export or self.destination
-            until_exit.callback(self.pool.stop)
             self._list_inputs()
         missing = self.survey.missing(plan.wanted)
         self.pending = [task for task in plan.planner.tasks.values() if task in missing]

@@ -19,8 +19,8 @@ class Pool:
         self._idle: defaultdict[int, list[_Worker]] = defaultdict(list)  # by their threads
 
     def prepare(self, modules: frozenset[str]) -> None:
-        """Start a worker that imports these while the scheduler is still loading."""
-        worker = self._start(1)
+        """Have a worker import these while the plan is made or the scheduler loads."""
+        worker = self._idle[1].pop() if self._idle[1] else self._start(1)
         _send(worker, modules)
         self._idle[1].append(worker)
 
@@ -46,9 +46,7 @@ class Pool:
         """End the jobs that are running, and refuse any more."""
         self._stopped = True
         for worker in self._all:
-            with contextlib.suppress(BrokenPipeError):
-                assert worker.stdin
-                worker.stdin.close()
+            worker.terminate()
         for worker in self._all:
             worker.wait()
 
@@ -67,6 +65,6 @@ class Pool:
 
 def _send(worker: _Worker, request: object) -> None:
     assert worker.stdin
-    with contextlib.suppress(BrokenPipeError, ValueError):  # the missing reply tells
+    with contextlib.suppress(BrokenPipeError):  # the missing reply tells
         worker.stdin.write(pickle.dumps(request))
         worker.stdin.flush()

@@ -31,7 +31,6 @@ _INTERVAL = 0.1  # seconds between looks at a job
 def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(2, 1)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # which ends its job too
     sys.set_int_max_str_digits(0)  # an exact fraction in a table can be very long
     gc.disable()  # what is imported here stays, and collecting would copy it into every fork
     with loader.from_source(), suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
@@ -39,10 +38,18 @@ def serve() -> None:
             request = pickle.load(sys.stdin.buffer)
             if isinstance(request, Job):
                 preload(request.task.imports)
+                signal.signal(signal.SIGTERM, _leave)
                 replies.write(pickle.dumps(_attempt(request, replies)))
+                signal.signal(signal.SIGTERM, signal.SIG_DFL)
             else:
                 preload(request)
     os._exit(0)
+
+
+def _leave(*_: object) -> None:
+    """By way of the clean-up of the job."""
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise EOFError
 
 
 def _attempt(job: Job, replies: BinaryIO) -> Failure | None:
@@ -96,7 +103,7 @@ def _watch(job: Job, child: int, output: int, log: BinaryIO) -> Failure:
         while status is None:
             ready = select.select([0, output], [], [], _INTERVAL)[0]
             if 0 in ready:
-                raise EOFError
+                _leave()
             if chunk := os.read(output, 1 << 16) if ready else b"":
                 log.write(chunk[: max(_LOG_START - size, 0)])
                 last = (last + chunk[max(_LOG_START - size, 0) :])[-_LOG_END:]
