@@ -166,6 +166,8 @@ def test_a_folder_with_no_course_says_how_to_get_one(course):
         ("R = np.random.default_rng(0)", "R.random()", "sample() changes 'R'"),
         ("X = np.arange(9)", "rng.shuffle(X)", "sample() changes 'X'"),
         ("SEEN = {'k': []}", "SEEN['k'].append(1)", "sample() changes 'SEEN'"),
+        ("class C: _x = 0\nM = C()", "M._x += 1", "sample() changes 'M'"),
+        ("import types; M = types.SimpleNamespace()", "M.x = 1", "sample() changes 'M'"),
         ("import inner; inner.calls = 0", "inner.calls += 1", "sample() changes 'calls'"),
         ("import numba; draw = numba.njit(lambda: np.random.random())", "draw()", "global random"),
     ],

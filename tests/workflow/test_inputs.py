@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import shutil
 import site
 import sqlite3
 import subprocess
@@ -20,7 +21,7 @@ def test_a_variable_that_is_named_counts_and_no_other_is_seen(course):
         """
         import subprocess
         def compute(params):
-            other = subprocess.check_output(["sh", "-c", "echo ${OTHER:-unset}"], text=True)
+            other = subprocess.check_output(["sh", "-c", "printenv OTHER || echo unset"], text=True)
             return T(os.environ.get("TRIALS", "10") + other.strip())
         """,
     )
@@ -97,7 +98,8 @@ def test_a_program_on_the_path_counts(course, tmp_path):
     )
     (tmp_path / "bin").mkdir()
     for answer in "12":
-        (tmp_path / "bin/solver").write_text(f"#!/bin/sh\necho {answer}")
+        (tmp_path / "bin/solver").write_text('#!/bin/sh\n. "${0%/*}/inner"')
+        (tmp_path / "bin/inner").write_text(f"echo {answer}")
         (tmp_path / "bin/solver").chmod(0o755)
         assert (
             cell(course, env=os.environ | {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"})
@@ -163,7 +165,7 @@ def test_a_library_of_ones_own_counts_by_its_files(course, tmp_path, how):
                 base = sqlite3.connect(f"file:{ll.data_file('data/a b.db')}?mode=ro", uri=True)
                 os.makedirs("out", exist_ok=True)
                 if not os.path.exists("out/kept.txt"):
-                    np.savetxt("out/kept.txt", base.execute("select 6 * 7").fetchone())
+                    np.savetxt("out/kept.txt", base.execute("select 42 + count(*) from a").fetchone())
                 return T(int(np.loadtxt("out/kept.txt")))
             """,
             "42",
@@ -172,7 +174,9 @@ def test_a_library_of_ones_own_counts_by_its_files(course, tmp_path, how):
             """
             from scipy import stats
             NAMES = pd.DataFrame({"name": pd.Categorical(["a"]), "day": pd.period_range("2020", periods=1)})
+            LAW = stats.gamma(2)
             def sample(params, rng):
+                LAW.rvs(random_state=rng), LAW.mean(), LAW.ppf(0.5)
                 p = stats.multivariate_normal(np.zeros(3), np.eye(3) + 0.5).cdf(rng.normal(size=3))
                 return {"t": ll.tally([{"name": NAMES.name[0], "trials": int(p < 1)}], sums=["trials"])}
             """,
@@ -182,7 +186,9 @@ def test_a_library_of_ones_own_counts_by_its_files(course, tmp_path, how):
     ids=["joblib", "spawn", "files", "libraries"],
 )
 def test_ordinary_code_is_not_refused(course, code, value):
-    sqlite3.connect(course / "data/a b.db").execute("create table a(x)")
+    sqlite3.connect(course / "data/a b.db").executescript(
+        "pragma journal_mode=wal; create table a(x)"
+    ).connection.close()
     experiment(course, code)
     assert cell(course) == value
     assert [path.name for path in (course / "scripts/s").iterdir()] == ["e.py"]
@@ -195,6 +201,31 @@ def test_a_librarys_cache_may_be_in_the_course(course):
         "from lemmalab.numerics import kernels\ndef compute(params): return T(kernels and len(os.listdir(os.environ['NUMBA_CACHE_DIR'])))",
     )
     assert cell(course, env=os.environ | {"NUMBA_CACHE_DIR": str(course / "cache")}) == "1"
+
+
+@slow
+def test_a_library_that_only_a_pickle_names_counts(course, tmp_path):
+    (course / "data/model.pkl").write_bytes(b"cmine\nK\n.")
+    experiment(
+        course, "def compute(params): return T(pd.read_pickle(ll.data_file('data/model.pkl')))"
+    )
+    for version in "12":
+        shutil.rmtree(tmp_path / "site-packages", ignore_errors=True)
+        course.write("../site-packages/mine.py", f"K = {version}")
+        course.write("../site-packages/mine.dist-info/METADATA", f"Name: mine\nVersion: {version}")
+        course.write("../site-packages/mine.dist-info/RECORD", "mine.py,,")
+        assert cell(course, env=os.environ | {"PYTHONPATH": f"{tmp_path}/site-packages"}) == version
+
+
+@slow
+@pytest.mark.parametrize("path", ["ll.data_file('data/weights.csv')", "'HERE/data/weights.csv'"])
+def test_a_script_cannot_damage_its_data(course, path):
+    before = course.read("data/weights.csv")
+    experiment(
+        course, f"def compute(params): ll.data_file('data'); open({path}, 'w').close(); return T(1)"
+    )
+    course.run("s/e", status=int("HERE" in path))
+    assert course.read("data/weights.csv") == before
 
 
 @slow

@@ -4,7 +4,7 @@ import shutil
 import zipfile
 
 import pytest
-from courses import cell, experiment
+from courses import Course, cell, experiment
 
 from lemmalab.locations import BUNDLED, WORKFLOW
 
@@ -81,6 +81,36 @@ rule weights:
     course.edit("Snakefile", "last=4", "last=5")
     course.run()
     assert "They total 15 in" in course.page("report/week2")
+
+
+@pytest.mark.parametrize("output", ['temp("data/weights.csv")', 'directory("data")'])
+def test_generated_data_may_be_temporary_or_in_a_directory(course, output):
+    shutil.rmtree(course / "data")
+    shell = "mkdir -p data; (echo weight; echo 9) > data/weights.csv"
+    add(course, f'rule weights:\n    output: {output}\n    shell: "{shell}"\n')
+    for _ in range(2):
+        course.run()
+        assert "They total 9 in" in course.page("report/week2")
+
+
+def test_the_manuals_example_builds_from_another_folder(course):
+    manual = (BUNDLED / "docs/snakemake.md").read_text(encoding="utf-8")
+    course.write("Snakefile", manual.split("```")[1].removeprefix("python"))
+    above = Course(course.folder.parent)
+    output = above.snakemake("-c2", "-s", "course/Snakefile", "--directory", "course").output
+    assert "3 claims: 3 hold" in output
+    assert zipfile.ZipFile(course / "week1.zip").namelist() == ["week1.html"]
+
+
+def test_a_checkpoint_and_a_run_directive_may_follow_the_course(course):
+    add(course, """
+checkpoint listing:
+    input: "results/claims.csv"
+    output: "count.txt"
+    run: shell("wc -l < {input} > {output}")
+""")  # fmt: skip
+    course.snakemake("-c2", "count.txt")
+    assert course.read("count.txt").strip() == "4"
 
 
 def test_configfile_and_the_snakefiles_own_config_are_honoured(built):

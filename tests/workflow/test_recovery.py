@@ -74,7 +74,7 @@ def test_no_job_outlives_its_run(course, command, kill, sign):
         """
         import subprocess
         def compute(params):
-            child = subprocess.Popen(["sleep", "600"])
+            child = subprocess.Popen(["sleep", "600"], start_new_session=True)
             with open("HERE/pids", "w") as file:
                 file.write(f"{os.getpid()} {child.pid}")
             return T(sum(range(10**15)))  # one call, which heeds no signal

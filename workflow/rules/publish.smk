@@ -5,7 +5,7 @@ rule publish:
     output:
         touch(FINISHED),
     log:
-        f"{layout.LOGS}/publish.log",
+        f"{FINISHED}.log",
     localrule: True
     conda:
         course.environment

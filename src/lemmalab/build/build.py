@@ -51,12 +51,13 @@ class Build:
     """Holds the course's lock until the process ends, unless it only looks."""
 
     def __init__(self, request: Request, written: Iterable[Setting], *, dry: bool = False) -> None:
-        self.request, self.survey, self.pool = request, Survey(), Pool()
+        self.request, self.pool = request, Pool()
         self.destination = OwnedFiles(layout.PUBLISHED)
         until_exit.callback(self.pool.stop)
         if not (dry or layout.ARTIFACTS.exists()):  # a first plan takes long, on one core
             self.pool.prepare(frozenset(s.function.rpartition(".")[0] for s in STAGES.values()))
         self.plan = plan = make_plan(request, written)
+        self.survey = Survey(plan.planner.modules.library_digests())
         if not dry:
             export = open_export(Path(request.export)) if request.export else None
             _lock()

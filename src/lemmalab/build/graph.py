@@ -68,8 +68,9 @@ class Graph:
         if not self._rules:
             return []
         path = os.path.relpath(path)
-        if any(rule.is_producer(path) for rule in self._rules):
-            return [path]
+        for place in (path, *map(str, Path(path).parents[:-1])):  # an output may be a directory()
+            if any(rule.is_producer(place) for rule in self._rules):
+                return [place]
         plain = (
             str(file) for rule in self._rules if not rule.has_wildcards() for file in rule.output
         )

@@ -84,7 +84,16 @@ class Jobs:
         variables = {name: self._variables[name] for name in sorted(names)}
         digests = survey.digests(stamps)
         kernels = digest(code and code.digest, digests, variables)
-        return Job(task, task.folder(needs, digests), needs, stamps, sources, variables, kernels)
+        return Job(
+            task,
+            task.folder(needs, digests),
+            needs,
+            stamps,
+            sources,
+            variables,
+            survey.libraries,
+            kernels,
+        )
 
     def error(self, task: Task) -> str | None:
         """Wherever it ran."""

@@ -4,7 +4,6 @@ Nothing happens until a rule is asked for its input, so a target of the user's t
 of the course plans nothing and takes no lock.
 """
 
-import atexit
 import os
 import pickle
 import sys
@@ -55,7 +54,8 @@ class Course:
         return [FINISHED, *(self._graph.for_report() if self._only_looks else ())]
 
     def results(self, _: object) -> list[str]:
-        return [task.receipt for task in self._graph.build.plan.wanted]
+        wanted = self._graph.build.plan.wanted if self._workflow.is_main_process else ()
+        return [task.receipt for task in wanted]
 
     def needs(self, stage: str, wildcards: Any) -> list[str]:
         task = self._task(stage, wildcards)
@@ -94,8 +94,9 @@ class Course:
 
     @cached_property
     def _on_node(self) -> Jobs:
-        jobs: Jobs = pickle.loads(_FOR_NODES.read_bytes())
-        run = partial(jobs.run, survey=Survey(), pool=Pool(), is_remote=True)
+        sent: tuple[Jobs, dict[str, str]] = pickle.loads(_FOR_NODES.read_bytes())
+        jobs, libraries = sent
+        run = partial(jobs.run, survey=Survey(libraries), pool=Pool(), is_remote=True)
         until_exit.enter_context(serving(run))
         return jobs
 
@@ -131,20 +132,14 @@ class Course:
         if not workflow.local_exec:
             if workflow.executor_plugin.name == "slurm":
                 until_exit.enter_context(slurm.supervised())
-            atomic.write(_FOR_NODES, pickle.dumps(build.jobs.for_nodes()))
+            atomic.write(_FOR_NODES, pickle.dumps((build.jobs.for_nodes(), build.survey.libraries)))
         run = partial(build.jobs.run, survey=build.survey, pool=build.pool)
         until_exit.enter_context(
             serving(lambda out: build.finish() if out == FINISHED else run(out))
         )
-        atexit.register(_close, build)
+        until_exit.callback(lambda: None if stopping.asked.is_set() else summarise(build))
         if request.progress and build.pending and sys.__stderr__:
             until_exit.enter_context(showing(build.pending, sys.__stderr__))
+        until_exit.callback(os.chdir, Path.cwd())  # Snakemake leaves its --directory before that
         stopping.on_signal(build.pool.stop, until_exit.close)
         return graph
-
-
-def _close(build: Build) -> None:
-    until_exit.close()
-    if stopping.asked.is_set():
-        stopping.leave()
-    summarise(build)

@@ -1,6 +1,6 @@
 """Which tasks have a result that was made from their inputs as these are now."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +11,9 @@ from lemmalab.results.digests import content_digest
 
 
 class Survey:
-    def __init__(self) -> None:
+    def __init__(self, libraries: Mapping[str, str]) -> None:
+        self.libraries = libraries  # the digest of each, by the name that it is imported by
+        self.files: dict[str, str] = {}  # the latest digest of each input, by path
         self.found: dict[Task, Artifact | None] = {}
         self.unusable: dict[str, list[str]] = {}  # by folder: its faults, or none if it is missing
         self._digest = cache(lambda path, _stamp: content_digest(path))
@@ -34,12 +36,14 @@ class Survey:
 
     def digests(self, stamps: dict[str, int]) -> dict[str, str]:
         """A file is read once, unless it is saved or generated during the run."""
-        return {path: self._digest(path, one) for path, one in stamps.items()}
+        found = {path: self._digest(path, one) for path, one in stamps.items()}
+        self.files |= found
+        return found
 
     def at(self, task: Task, folder: str) -> Artifact | None:
         files, faults = artifacts.examine(folder) or ({}, [])
         if layout.OBSERVED in files and not faults:
-            faults = artifacts.changed_since(folder)
+            faults = artifacts.changed_since(folder, self.libraries)
         if files and not faults:
             return Artifact(task.stage, task.subject, folder, files)
         self.unusable[folder] = faults

@@ -73,6 +73,7 @@ class Job:
     stamps: Mapping[str, int]  # of the task's files when they were fingerprinted, by path
     sources: Mapping[str, bytes]  # of the course's modules as they were planned, by path
     variables: Mapping[str, str]  # those that the script names, and that are set
+    libraries: Mapping[str, str]  # the digest of each one installed, by its import name
     kernel_cache: str  # a digest of all that Numba could freeze into a kernel
 
 

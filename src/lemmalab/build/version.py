@@ -10,7 +10,7 @@ from lemmalab.build.plan.course import Plan
 from lemmalab.build.plan.experiments import ExperimentPlan
 from lemmalab.build.plan.sheets import SheetPlan
 from lemmalab.build.survey import Survey
-from lemmalab.build.task import stamp, variables_of
+from lemmalab.build.task import variables_of
 from lemmalab.outcome import SEARCHED, Outcome
 from lemmalab.results.digests import digest
 from lemmalab.results.layout import CLAIMS, MANIFEST, PARAMS
@@ -74,7 +74,7 @@ def _experiment(one: ExperimentPlan, survey: Survey) -> dict[str, Any]:
     codes = [code for task in tasks for code in (task.engine, task.script) if code]
     modules = sorted({module for code in codes for module in code.digests})
     tables = [survey.result(task) for task in one.tables]
-    data = survey.digests({path: stamp(path) for code in codes for path in code.named("data")})
+    data = {path: survey.files[path] for code in codes for path in code.named("data")}
     return {
         "params": json.loads(Path(tables[0].folder, PARAMS).read_bytes()) if tables else {},
         "overrides": sorted(one.overrides),

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lemmalab.build import stopping
-from lemmalab.build.build import Build, plain_build
+from lemmalab.build.build import Build, plain_build, until_exit
 from lemmalab.build.graph import FINISHED
 from lemmalab.build.request import Request
 from lemmalab.build.settings.sources import has_own_rules
@@ -48,6 +48,7 @@ def run(
     layout.LOGS.mkdir(parents=True, exist_ok=True)
     with redirect_stderr(layout.SNAKEMAKE_LOG.open("w", encoding="utf-8", buffering=1)):
         status = _snakemake([*target, *options])
+    until_exit.close()
     if status and not stopping.asked.is_set():
         for error in _errors_in(layout.SNAKEMAKE_LOG.read_text(encoding="utf-8")):
             print(error, file=sys.stderr)

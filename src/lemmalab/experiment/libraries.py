@@ -19,7 +19,7 @@ _SITES += [entry for entry in sys.path if entry.endswith(("site-packages", "dist
 FOLDERS = tuple(f"{Path(folder).resolve()}/" for folder in (*_SITES, sysconfig.get_path("stdlib")))
 # Importing these starts no thread, and changes nothing that a result could depend on.
 QUIET = frozenset(
-    """numpy pandas scipy matplotlib sympy mpmath numba pydantic lemmalab
+    """numpy pandas scipy matplotlib seaborn sympy mpmath numba pydantic lemmalab
     jinja2 markdown_it pygments pylatexenc""".split()  # noqa: SIM905
 )
 _FOR_DEVELOPERS = re.compile(r"extra *== *.(dev|test|doc|lint|typ|build)")

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from functools import cache
 from importlib import machinery, util
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import CodeType, ModuleType
 
 from lemmalab.experiment.libraries import is_installed
@@ -29,11 +30,7 @@ def search_folders(script: Path) -> tuple[str, ...]:
     return tuple(str(folder) for folder in script.absolute().parents[:3])
 
 
-def module_name(script: Path) -> str:
-    return f"lemmalab_script_{script.stem}"
-
-
-class _FromSource(machinery.SourceFileLoader):
+class SourceLoader(machinery.SourceFileLoader):
     compiled: Mapping[str, CodeType] = {}  # what runs in place of some files, by their paths
     kernel_cache = ""
 
@@ -60,7 +57,7 @@ def _finder(folder: str) -> machinery.FileFinder:
     if is_installed(folder) or not Path(folder).is_dir():
         raise ImportError(folder)
     extensions = (machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES)
-    return machinery.FileFinder(folder, extensions, (_FromSource, [".py"]))
+    return machinery.FileFinder(folder, extensions, (SourceLoader, [".py"]))
 
 
 @contextmanager
@@ -82,18 +79,26 @@ def imported(
     """A script as a module, whose top-level code repeats. Afterwards it is forgotten again."""
     from lemmalab.experiment.state import repeatable  # which imports NumPy
 
-    path, name = str(script.absolute()), module_name(script)
+    path, name = str(script.absolute()), f"lemmalab_script_{script.stem}"
     before, search_path = set(sys.modules), sys.path[:]
     sys.path += search_folders(script)  # last, so that a script called random.py hides nothing
-    _FromSource.compiled, _FromSource.kernel_cache = compiled or {}, kernel_cache
-    spec = util.spec_from_file_location(name, path, loader=_FromSource(name, path))
+    SourceLoader.compiled, SourceLoader.kernel_cache = compiled or {}, kernel_cache
+    spec = util.spec_from_file_location(name, path, loader=SourceLoader(name, path))
     assert spec and spec.loader
     sys.modules[name] = module = util.module_from_spec(spec)
     try:
-        with from_source(), repeatable(0):
+        with from_source(), repeatable(0), TemporaryDirectory() as folder:
+            # Another process, such as one of joblib's, finds the script's functions by this name.
+            alias = (
+                f"__file__ = {path!a}\nexec(compile(open(__file__, 'rb').read(), __file__, 'exec'))"
+            )
+            Path(folder, f"{name}.py").write_text(alias, encoding="ascii")
+            sys.path.append(folder)
             spec.loader.exec_module(module)
             yield module
     finally:
+        if loky := sys.modules.get("joblib.externals.loky"):  # its workers would keep the old code
+            loky.get_reusable_executor(reuse=True).shutdown()
         for new in {new for new in sys.modules.keys() - before if _is_course(new)}:
             del sys.modules[new]
         sys.path[:] = search_path
@@ -108,6 +113,6 @@ def _is_course(name: str) -> bool:
     spec = getattr(sys.modules[name], "__spec__", None)
     if spec is None or name.split(".")[0] == PACKAGE.name:
         return False
-    return isinstance(spec.loader, _FromSource | machinery.NamespaceLoader) and not any(
+    return isinstance(spec.loader, SourceLoader | machinery.NamespaceLoader) and not any(
         map(is_installed, spec.submodule_search_locations or ())
     )

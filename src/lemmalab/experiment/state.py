@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from lemmalab.errors import InputError
+from lemmalab.experiment.loader import SourceLoader
 
 
 @contextmanager
@@ -113,5 +114,16 @@ def snapshot(value: object, depth: int = 4) -> object:
         case list() | tuple() | set() if depth:
             return [snapshot(item, depth - 1) for item in value]
         case FunctionType() if depth:
-            return snapshot(value.__defaults__, depth - 1)
+            closure = [cell.cell_contents for cell in value.__closure__ or ()]
+            return snapshot([value.__defaults__, vars(value), closure], depth - 1)
+        case object(__dict__=attributes) if depth and not isinstance(value, ModuleType):
+            # Caches aside: a cached property, and what a library keeps private.
+            kind = value if isinstance(value, type) else type(value)
+            loader = getattr(sys.modules.get(kind.__module__), "__loader__", None)
+            private = "__" if isinstance(loader, SourceLoader) else "_"
+            return [
+                (name, snapshot(item, depth - 1))
+                for name, item in attributes.items()
+                if not name.startswith(private) and not hasattr(getattr(kind, name, 0), "attrname")
+            ]
     return id(value)

@@ -27,8 +27,8 @@ def located(script: Path, functions: Sequence[str], *, trace: bool = True) -> It
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         own = course_frames(frames)
-        has_place = isinstance(error, OSError) or getattr(error, "file", None)
-        if isinstance(error, MemoryError) or (has_place and not own):
+        is_system = isinstance(error, MemoryError) or (isinstance(error, OSError) and not own)
+        if is_system or (isinstance(error, InputError) and error.file):
             raise
         message = str(error)
         if not isinstance(error, InputError):

@@ -1,6 +1,7 @@
 """An artifact is a folder, written once, with the SHA-256 of its files in `<stage>.sha256`."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from lemmalab.results.digests import digest, folder_digests, format_checksums, r
 
 CHECKSUMS = ".sha256"
 FINGERPRINT = "[0-9a-f]" * 16  # as a pattern for a file's name
+_STRANGER = "does not belong there"
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def examine(folder: str | Path) -> tuple[dict[str, str], list[str]] | None:
     if name is None:
         return {}, ["its checksums are missing"]
     listed = read_checksums(f"{folder}/{name}")
-    extra = [f"{other} does not belong there" for other in sorted(found.keys() - {name, *listed})]
+    extra = [f"{other} {_STRANGER}" for other in sorted(found.keys() - {name, *listed})]
     return listed, mismatches(listed, found) + extra
 
 
@@ -64,10 +66,17 @@ def state_of(path: str) -> str:
     return f"{Path(path).stat().st_size} bytes" if Path(path).exists() else "missing"
 
 
-def changed_since(folder: str) -> list[str]:
-    """The paths that an artifact's script asked about, and that would now answer otherwise."""
+def changed_since(folder: str, libraries: Mapping[str, str]) -> list[str]:
+    """The paths and libraries that an artifact's job asked for, and that now answer otherwise."""
     observed = json.loads(Path(folder, layout.OBSERVED).read_bytes())
-    return [f"{path} is no longer {was}" for path, was in observed.items() if state_of(path) != was]
+    paths = (path for path, was in observed["paths"].items() if state_of(path) != was)
+    names = (name for name, was in observed["libraries"].items() if libraries.get(name) != was)
+    return [f"{name} has changed" for name in (*paths, *names)]
+
+
+def has_strangers(folder: Path) -> bool:
+    """Has someone put a file of their own in an artifact?"""
+    return any(fault.endswith(_STRANGER) for fault in (examine(folder) or ({}, []))[1])
 
 
 def set_aside(folder: str) -> Path:

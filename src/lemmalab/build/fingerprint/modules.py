@@ -43,6 +43,14 @@ class Modules:
     def installed(self) -> dict[str, libraries.Distribution]:
         return self._memo.get("libraries", libraries.installed)
 
+    def library_digests(self) -> dict[str, str]:
+        """By the names that they are imported by."""
+        found: dict[str, list[str]] = {}
+        for one in self.installed.values():
+            for module in one.modules:
+                found.setdefault(module, []).append(one.files)
+        return {module: "".join(sorted(files)) for module, files in found.items()}
+
     def providers(self, module: str) -> list[str]:
         return [name for name, one in self.installed.items() if module in one.modules]
 

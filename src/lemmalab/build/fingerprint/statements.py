@@ -186,6 +186,8 @@ def _outside_names(node: ast.AST, file: str) -> Iterator[tuple[str, str, int]]:
             function, [ast.Constant(str(command)) | ast.List([ast.Constant(str(command)), *_]), *_]
         ) if _last_name(function) in _STARTS_PROGRAM:
             yield "program", command.partition(" ")[0], node.lineno
+            for name in re.findall(r"\$\{?([A-Za-z_]\w*)", ast.unparse(node)):
+                yield "variable", name, node.lineno
         case (
             ast.Subscript(owner, ast.Constant(str(name)), ast.Load())
             | ast.Compare(ast.Constant(str(name)), _, [owner])

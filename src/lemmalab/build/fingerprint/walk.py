@@ -52,9 +52,9 @@ class _Walk:
                 is_own = target is not None and target.home == "course"
                 if is_own or module.home == "package":
                     self.loaded[module][index] = self.load(path)
-                # An import that nothing uses is there for its effect, or for a pickle.
+                # A library may do anything as it loads. An unused name may be there for a pickle.
                 is_quiet = {*path[:1]} <= libraries.QUIET | sys.stdlib_module_names
-                counts |= name not in used and not is_quiet and (is_script or not is_own)
+                counts |= is_script and name not in used if is_own else not is_quiet
                 if counts:
                     self.follow(path)
             if counts:

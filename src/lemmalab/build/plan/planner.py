@@ -16,6 +16,7 @@ from lemmalab.build.plan.templates import find_templates
 from lemmalab.build.stages import STAGES
 from lemmalab.build.task import Task, variables_of
 from lemmalab.build.workers.environment import processor
+from lemmalab.build.workers.system import is_software
 from lemmalab.experiment import libraries, loader
 from lemmalab.locations import PACKAGE, TEMPLATES
 from lemmalab.results import layout
@@ -87,8 +88,13 @@ def files_of(script: Code | None) -> dict[str, str]:
         return {}
     found = {path: path for path in script.named("data")}
     found |= {f"library {Path(path).name}": path for path in script.named("library")}
-    programs = (name for name in script.named("program") if "/" not in name)
-    return found | {f"program {name}": path for name in programs if (path := shutil.which(name))}
+    for name in script.named("program"):
+        if "/" not in name and (path := shutil.which(name)):  # one's own may call its neighbours
+            found[f"program {name}"] = path if is_software(path) else str(Path(path).parent)
+    if not {"subprocess", "ctypes"}.isdisjoint(name.partition(".")[0] for name in script.imports):
+        folders = filter(os.path.isdir, os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep))
+        found |= {f"libraries {f}": f for f in folders if not is_software(f)}
+    return found
 
 
 def _state(path: str) -> str:

@@ -8,7 +8,7 @@ from lemmalab.results.layout import SCRIPTS
 
 _PLACES = re.compile(
     r"HOME|PATH|TMPDIR|PYTHON(HOME|USERBASE|NOUSERSITE|PYCACHEPREFIX)|(DY)?LD_\w+|XDG_\w+_HOME"
-    r"|MPLCONFIGDIR|NUMBA_CACHE_DIR|CUDA_(HOME|VISIBLE_DEVICES)|TEX\w+"
+    r"|NUMBA_CACHE_DIR|CUDA_(HOME|VISIBLE_DEVICES)|TEX\w+"
 )
 _THREADS = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMBA_NUM", "VECLIB_MAXIMUM")
 _FIXED = {
@@ -29,10 +29,18 @@ def processor() -> dict[str, str]:
     return {name: os.environ[name] for name in names if name in os.environ}
 
 
+def user_cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+
+
 def of_worker(threads: int) -> dict[str, str]:
     found = {name: value for name, value in os.environ.items() if _PLACES.fullmatch(name)}
     folders = map(Path, filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep)))
     own = (Path.cwd(), SCRIPTS.absolute())  # a job has its own copy of the course's modules
     others = (str(f.absolute()) for f in folders if f.absolute() not in own)
     counts = {f"{name}_THREADS": str(threads) for name in _THREADS}
-    return found | {"PYTHONPATH": os.pathsep.join(others)} | processor() | counts | _FIXED
+    found["PYTHONPATH"] = os.pathsep.join(others)
+    found["MPLCONFIGDIR"] = str(
+        user_cache() / "lemmalab"
+    )  # its list of fonts, and no user's styles
+    return found | processor() | counts | _FIXED

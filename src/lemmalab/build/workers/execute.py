@@ -3,6 +3,7 @@
 import json
 import os
 import pkgutil
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from lemmalab.build.workers.sandbox import sandboxed
 from lemmalab.errors import InputError
 from lemmalab.experiment import loader
 from lemmalab.experiment.tracebacks import located
+from lemmalab.locations import PACKAGE
 from lemmalab.results import artifacts, atomic, layout
 from lemmalab.results.digests import bytes_digest
 
@@ -36,11 +38,15 @@ def execute(job: Job, scratch: Path) -> None:
         else:
             with (
                 located(Path(os.path.relpath(task.script.path)), task.script.roots),
-                sandboxed(job, scratch, draft) as (script, observed),
+                sandboxed(job, scratch, draft) as (script, guard),
             ):
                 call(script=script)
-            if observed:
-                (draft / layout.OBSERVED).write_text(json.dumps(observed), encoding="utf-8")
+            names = sorted(guard.imported - sys.stdlib_module_names - {PACKAGE.name})
+            observed = {
+                "paths": guard.observed,
+                "libraries": {n: job.libraries.get(n) for n in names},
+            }
+            (draft / layout.OBSERVED).write_text(json.dumps(observed), encoding="utf-8")
         for path, earlier in job.stamps.items():
             if stamp(path) != earlier:
                 raise _saved(path)

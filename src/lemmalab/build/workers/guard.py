@@ -29,6 +29,7 @@ class Guard:
 
     def __init__(self, root: str, code: Code, files: Iterable[str], folders: Iterable[Any]) -> None:
         self.observed: dict[str, str] = {}  # the state of each path that it has asked about
+        self.imported: set[str] = set()  # the top-level modules that it has asked for
         self._root, self._code, self._course = root, code, f"{Path.cwd()}/"
         self._files = {os.path.realpath(file) for file in files}
         self._own = tuple(f"{os.path.realpath(folder)}/" for folder in (*folders, *system.ENGINE))
@@ -42,6 +43,7 @@ class Guard:
         """A script that catches the error of a missing input is refused all the same."""
         system.only_read([*self._files, *self._own])
         sys.addaudithook(self._on_event)
+        sys.meta_path.insert(0, self)
         os.stat, os.access = self._noting(os.stat), self._noting(os.access)
         environ: Any = type(os.environ)
         environ.__getitem__ = self._checking(environ.__getitem__)
@@ -54,6 +56,10 @@ class Guard:
             raise
         self._settle()
 
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        """A pickle or a library may import what the script never names."""
+        self.imported.add(name.partition(".")[0])
+
     def _settle(self) -> None:
         self._active = False
         for path, (told, error) in self._asked.items():
@@ -65,10 +71,14 @@ class Guard:
             raise self._refused[0] from None
 
     def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "pickle.find_class":
+            self.find_spec(arguments[0], None)
         if not self._active or event not in _READS or isinstance(arguments[0], int):
             return
         path = os.fsdecode(arguments[0] or ".")
         if event == "open" and arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
+            if os.path.realpath(path) in self._files:
+                raise InputError(f"would overwrite {Path(path).name}, which is one of its inputs")
             return
         if event == "sqlite3.connect" and path.startswith("file:"):
             path = unquote(urlsplit(path).path)

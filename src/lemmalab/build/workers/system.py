@@ -9,13 +9,14 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from lemmalab.build.workers.environment import user_cache
 from lemmalab.experiment import libraries
 from lemmalab.locations import PACKAGE, TEMPLATES
 
 ENGINE = (PACKAGE, TEMPLATES)
 _SYSTEM = """/bin /sbin /lib /lib32 /lib64 /usr /etc /opt /proc /sys /dev /run /nix /var/cache
     /System /Library /private/etc /private/var/db"""
-_IN_HOME = ".matplotlib .fonts .local/share/fonts Library/Fonts Library/Caches/numba"
+_IN_HOME = ".fonts .local/share/fonts Library/Fonts Library/Caches/numba"
 
 # Landlock's system calls and rights: https://docs.kernel.org/userspace-api/landlock.html
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
@@ -25,21 +26,30 @@ _NO_NEW_PRIVILEGES = 38
 
 @cache
 def folders() -> tuple[str, ...]:
-    """The system's, Python's, and those of fonts and of libraries' caches; each ends with a /."""
-    home, variable = Path.home(), os.environ.get
-    found: list[str | Path] = [
-        *_SYSTEM.split(),
-        *libraries.FOLDERS,
-        *(home / name for name in _IN_HOME.split()),
-    ]
-    for name, usual in (("XDG_CACHE_HOME", ".cache"), ("XDG_CONFIG_HOME", ".config")):
-        found += [Path(variable(name, home / usual), one) for one in ("matplotlib", "numba")]
+    """The software's, and those of fonts and of libraries' caches; each ends with a /."""
+    found: list[str | Path] = [Path.home() / name for name in _IN_HOME.split()]
+    found += [user_cache() / "numba"]
     for name in ("LD_LIBRARY_PATH", "MPLCONFIGDIR", "NUMBA_CACHE_DIR", "PYTHONPYCACHEPREFIX"):
-        found += filter(None, variable(name, "").split(os.pathsep))
+        found += filter(None, os.environ.get(name, "").split(os.pathsep))
+    return (*_software(), *(f"{os.path.realpath(folder)}/" for folder in found))
+
+
+def is_software(path: str) -> bool:
+    """Is this part of the system, or of Python and its libraries?"""
+    return f"{os.path.realpath(path)}/".startswith(_software())
+
+
+@cache
+def _software() -> tuple[str, ...]:
     # A cluster's Python is linked to libraries all over a tree such as /apps or /cvmfs.
     top = Path(*Path(sys.base_prefix).resolve().parts[:2])
-    is_software = not any(path.resolve().is_relative_to(top) for path in (home, Path.cwd()))
-    found += [sys.prefix, top if is_software else sys.base_prefix]
+    is_users = any(path.resolve().is_relative_to(top) for path in (Path.home(), Path.cwd()))
+    found = [
+        *_SYSTEM.split(),
+        *libraries.FOLDERS,
+        sys.prefix,
+        sys.base_prefix if is_users else str(top),
+    ]
     return tuple(f"{os.path.realpath(folder)}/" for folder in found)
 
 

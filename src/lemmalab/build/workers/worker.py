@@ -18,6 +18,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
+import psutil
+
 from lemmalab.build.task import Failure, Job
 from lemmalab.build.workers.execute import execute
 from lemmalab.build.workers.preload import preload
@@ -127,21 +129,24 @@ def _watch(job: Job, child: int, output: int, log: BinaryIO) -> Failure:
 def _excess(job: Job, child: int, start: float) -> str | None:
     limits, used = job.task.resources, {"runtime": (time.monotonic() - start) / 60}
     if "mem_mb" in limits:
-        import psutil
-
         with suppress(psutil.Error):
-            family = [psutil.Process(child), *psutil.Process(child).children(recursive=True)]
-            used["mem_mb"] = sum(process.memory_info().rss for process in family) / 1e6
+            used["mem_mb"] = sum(process.memory_info().rss for process in _family(child)) / 1e6
     for name in (name for name in used if used[name] > limits.get(name, used[name])):
         key = f"resources.{job.task.subject.replace('/', '.')}.{name}"
         return f"stopped, since it needs more than {key} allows, which is {limits[name]}"
     return None
 
 
+def _family(child: int) -> list[psutil.Process]:
+    return [psutil.Process(child), *psutil.Process(child).children(recursive=True)]
+
+
 def _end_group(child: int, is_running: bool) -> None:
     """What a job started gets a moment to clean up, as joblib's processes do."""
     if is_running:
-        os.kill(child, signal.SIGKILL)
+        for process in _family(child):
+            with suppress(psutil.Error):
+                process.kill()
         os.waitpid(child, 0)
     with suppress(ProcessLookupError, PermissionError):
         for _ in range(10):

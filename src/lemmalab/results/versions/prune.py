@@ -51,4 +51,5 @@ def surplus(keep: int, current: Set[str]) -> Surplus:
             needed.add(str(folder))
     folders = [*artifacts.stored_folders(), *layout.DAMAGED.glob(f"*/*/*/{artifacts.FINGERPRINT}")]
     logs = sorted(layout.LOGS.glob(f"*/*/*-{artifacts.FINGERPRINT}.log"))
-    return Surplus(old, [folder for folder in folders if str(folder) not in needed], logs)
+    unused = (folder for folder in folders if str(folder) not in needed)
+    return Surplus(old, [folder for folder in unused if not artifacts.has_strangers(folder)], logs)
