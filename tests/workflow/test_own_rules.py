@@ -158,3 +158,9 @@ def test_an_experiment_is_held_to_its_memory(course):
     output = course.run("s/e", "--set", "resources.s.e.mem_mb=500", status=1).output
     assert "needs more than resources.s.e.mem_mb allows" in output
     assert cell(course, "--set", "resources.s.e.mem_mb=2000") == "1"
+
+
+def test_an_experiment_is_held_to_its_time(course):
+    experiment(course, "import time\ndef compute(params): time.sleep(800); return T(1)")
+    output = course.run("s/e", "--set", "resources.s.e.runtime=1", status=1).output
+    assert "needs more than resources.s.e.runtime allows" in output
