@@ -115,7 +115,8 @@ def snapshot(value: object, depth: int = 4) -> object:
             return [snapshot(item, depth - 1) for item in value]
         case FunctionType() if depth:
             closure = [cell.cell_contents for cell in value.__closure__ or ()]
-            return snapshot([value.__defaults__, vars(value), closure], depth - 1)
+            held = (value.__defaults__, vars(value), *closure)  # each lasts, and so does its id
+            return [snapshot(item, depth - 1) for item in held]
         case object(__dict__=attributes) if depth and not isinstance(value, ModuleType):
             # Caches aside: a cached property, and what a library keeps private.
             kind = value if isinstance(value, type) else type(value)
