@@ -92,7 +92,6 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "lhs",
         "<=",
         "rhs",
-        evidence="exact",
     )
     gaps, by = tables["gaps"], ["law", "n", "delta", "share"]
     yield ll.inequality(
@@ -125,7 +124,6 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "lhs",
         "<=",
         "rhs",
-        evidence="exact",
         expected="refuted",
     )
     # The limit is under δ/4. The slowest to get there, Pareto at δ = 0.01, is at about 0.35·δ.

@@ -72,7 +72,6 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "lhs",
         "<=",
         "rhs",
-        evidence="exact",
     )
     # By the exact table, the tightest of these cases leaves a factor of 1.7.
     yield ll.probability(
@@ -91,7 +90,6 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         tables["attained"],
         "probability",
         "delta",
-        evidence="exact",
         by=["delta"],
     )
     yield ll.inequality(
@@ -102,6 +100,5 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "lhs",
         "<=",
         "rhs",
-        evidence="exact",
         expected="refuted",
     )

@@ -79,7 +79,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         ("gaussian", rf"{single} for a Gaussian, in a search over all $\delta$."),
         ("coins", rf"{mean} for fair coins, in a search over $\delta$ and $n \le 10^6$."),
     ):
-        yield ll.inequality(name, statement, tables[name], "lhs", "<=", "rhs", evidence="exact")
+        yield ll.inequality(name, statement, tables[name], "lhs", "<=", "rhs")
     yield ll.inequality(
         "one_tail_only",
         r"$\P(\abs{X} \ge \sqrt{2 \log(1/\delta)}) \le \delta$ for a random sign $X$.",
@@ -87,7 +87,6 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "lhs",
         "<=",
         "rhs",
-        evidence="exact",
         expected="refuted",
     )
     # The tightest case is two coins at δ = 0.9, whose probability of 1/2 leaves a factor of 1.8.

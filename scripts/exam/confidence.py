@@ -94,7 +94,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         ("thresholds", rf"$4n/k \le {C} \log(2/\delta)$, where $n$ is $m$ plus some spare draws."),
         ("two_point", rf"{bound} in a search over two-point laws, $\delta$ and $n$."),
     ):
-        yield ll.inequality(name, statement, tables[name], "lhs", "<=", "rhs", evidence="exact")
+        yield ll.inequality(name, statement, tables[name], "lhs", "<=", "rhs")
     for name, statement in (
         (
             "any_estimator",
@@ -105,9 +105,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
             rf"The source's estimator reaches {printed} with probability $\le \delta$.",
         ),
     ):
-        yield ll.inequality(
-            name, statement, tables[name], "lhs", "<=", "rhs", evidence="exact", expected="refuted"
-        )
+        yield ll.inequality(name, statement, tables[name], "lhs", "<=", "rhs", expected="refuted")
     # By the first hint of 2.9, the probability is under 0.6·exp(-m/8) for every law.
     yield ll.probability(
         "repaired_sampled",

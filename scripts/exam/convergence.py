@@ -113,7 +113,6 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "lhs",
         "<=",
         "rhs",
-        evidence="exact",
     )
     yield ll.inequality(
         "faster_rate",
@@ -122,7 +121,6 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "lhs",
         "<=",
         "rhs",
-        evidence="exact",
         expected="refuted",
     )
     near = r"At $t = 12 / \lambda$, the predictor is within $10^{-8}$ of"

@@ -94,9 +94,7 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         ("printed_law", f"The source's law and constant have {bound}."),
         ("printed_limit", r"For the source's law, the limit in $n$ is at least $\delta$."),
     ):
-        yield ll.inequality(
-            name, statement, tables[name], "rhs", ">=", "lhs", evidence="exact", expected="refuted"
-        )
+        yield ll.inequality(name, statement, tables[name], "rhs", ">=", "lhs", expected="refuted")
     yield ll.inequality(
         "repaired",
         rf"The law of the proof has {bound}, in a search over all $\delta$ and $n \le 10^6$.",
@@ -104,7 +102,6 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "rhs",
         ">=",
         "lhs",
-        evidence="exact",
     )
     yield ll.inequality(
         "repaired_grid",

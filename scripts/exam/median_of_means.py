@@ -153,7 +153,6 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "lhs",
         "<=",
         "rhs",
-        evidence="exact",
     )
     yield ll.inequality(
         "mean_of_means",
@@ -162,7 +161,6 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "lhs",
         "<=",
         "rhs",
-        evidence="exact",
         expected="refuted",
     )
     # The proof's own binomial tail is under 0.6 of the bound for every m.

@@ -98,7 +98,6 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "lhs",
         "<=",
         "rhs",
-        evidence="exact",
     )
     yield ll.probability(
         "sampled_tail",
@@ -114,6 +113,5 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "lhs",
         "<=",
         "rhs",
-        evidence="exact",
         expected="refuted",
     )

@@ -66,7 +66,6 @@ def compute(params: Params) -> ll.Tables:
 
 def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     allowed = r"the $\alpha$ allowed by any $y$ and $x$ at distance $r$"
-    by = ["y1", "y2", "r"]
     yield ll.inequality(
         "quadratic",
         rf"For a quadratic on $\R^2$, $\lambda_{{\min}}(H)$ is at most {allowed}.",
@@ -74,7 +73,6 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "lhs",
         "<=",
         "rhs",
-        by=by,
     )
     yield ll.inequality(
         "logistic",
@@ -83,7 +81,6 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "lhs",
         "<=",
         "rhs",
-        by=by,
     )
     yield ll.equality(
         "sharp",
@@ -102,7 +99,6 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "<=",
         "rhs",
         expected="refuted",
-        by=by,
     )
 
 

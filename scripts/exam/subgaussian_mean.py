@@ -77,7 +77,6 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "lhs",
         "<=",
         "rhs",
-        evidence="exact",
     )
     yield ll.equality(
         "attained",
@@ -95,6 +94,5 @@ def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
         "lhs",
         "<=",
         "rhs",
-        evidence="exact",
         expected="refuted",
     )

@@ -13,7 +13,6 @@ def margin_bounds_agree(statement: str, summary: pd.DataFrame) -> ll.Claim:
         summary,
         "squared_margin_low",
         "squared_margin_high",
-        evidence="exact",
         by=[],
         tolerance=ll.Tolerance(relative=1e-11, reason="both certificates were found in floats"),
     )

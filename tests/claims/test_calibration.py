@@ -23,7 +23,7 @@ def statuses(make, tallies, cases=1):
     table = pd.DataFrame(tallies).rename_axis("row").reset_index()
     # One call judges them all. An error rate in proportion gives each case the same risk.
     rate = RATE * len(table) / cases
-    return make(table).weigh(rate, 1).status
+    return make(table).assess(rate, 1).status
 
 
 def chance(status, wanted, law):
@@ -141,7 +141,7 @@ def test_heavy_tails_in_many_cases_across_batches(law):
         table = fold(batches, {"total": "sum", "trials": "sum"})
         for relation in ("<=", ">="):
             claim = ll.expectation("c", "s", table, relation, law.mean(), variance=law.var())
-            errors += (claim.weigh(RATE, 3).status == "refuted").any()
+            errors += (claim.assess(RATE, 3).status == "refuted").any()
     assert within_rate(errors, repeats)
 
 
@@ -155,5 +155,101 @@ def test_a_rate_on_the_edge_of_its_margin():
         table = ll.tally(pd.concat(batches), sums=["count"]).rows
         width = margin(absolute=0.5)
         claim = ll.quantile_rate("c", "s", table, "n", exponent=-1, margin=width)
-        errors += claim.weigh(RATE, 2).status.item() != "inconclusive"
+        errors += claim.assess(RATE, 2).status.item() != "inconclusive"
     assert within_rate(errors, repeats)
+
+
+@pytest.mark.parametrize("trials", [32, 3200])
+def test_catonis_limits_under_the_worst_heavy_tail(trials):
+    """Rare jumps again. The limits are lowest for the most jumps in separate blocks."""
+    jumps, errors = np.arange(13), []
+    for p in np.geomspace(1e-2, 3, 12) / trials:
+        rows = []
+        for count in jumps:
+            values = ((np.arange(trials) < count) - p) / np.sqrt(p * (1 - p))
+            rows.append(ll.totals(values, jumps=count))
+        claim = ll.expectation("c", "s", pd.concat(rows), "<=", 0, variance=1)
+        refuted = claim.assess(RATE * len(jumps), 1).status == "refuted"
+        law = stats.binom(trials, p)
+        errors.append(law.pmf(jumps)[refuted].sum() + law.sf(jumps[-1]))
+    assert 0 < max(errors) <= RATE / 2
+
+
+def missed(make, truth, repeats=200):
+    """How many of these independent cases, each at the risk of one claim, miss the truth."""
+    values = make(repeats).assess(RATE * repeats, 1).values
+    return int((~((values["low"] <= truth) & (truth <= values["high"]))).sum())
+
+
+def totals(law, repeats, trials, seed=0):
+    draws = law.rvs((repeats, trials), random_state=seed)
+    return pd.concat(ll.totals(values, case=i) for i, values in enumerate(draws))
+
+
+@pytest.mark.parametrize(
+    ("law", "premise"),
+    [
+        (stats.norm(), "variance"),
+        (stats.pareto(2.1), "variance"),
+        (stats.norm(), "sub_gaussian"),
+        (stats.bernoulli(0.5), "sub_gaussian"),
+    ],
+)
+def test_a_mean_under_a_true_premise(law, premise):
+    def make(repeats):
+        cases = totals(law, repeats, 128)
+        claim = ll.expectation("c", "s", cases, "<=", 0, **{premise: law.var()})
+        assert (claim.assess(RATE, 1).faults != "").sum() <= 2  # each is doubted 1 time in 1000
+        return claim
+
+    assert within_rate(missed(make, law.mean()), 200)
+
+
+def test_two_equal_means():
+    first, second = (totals(stats.norm(), 100, n, seed=n) for n in (64, 200))
+    status = (
+        ll.expectation("c", "s", first, "<=", second, sub_gaussian=1).assess(RATE * 100, 1).status
+    )
+    assert within_rate((status != "inconclusive").sum(), 100)
+
+
+@pytest.mark.parametrize("trials", [5, 60])
+def test_two_equal_probabilities(trials):
+    hits = np.arange(trials + 1)
+    first, second = (
+        pd.DataFrame({"hits": h.ravel(), "trials": trials}) for h in np.meshgrid(hits, hits)
+    )
+    status = statuses(lambda t: ll.probability("c", "s", t, "<=", second.rename_axis("row")), first)
+    for p in (0.05, 0.5):
+        law = stats.binom.pmf(first["hits"], trials, p) * stats.binom.pmf(second["hits"], trials, p)
+        assert law[status != "inconclusive"].sum() <= RATE
+
+
+@pytest.mark.parametrize(
+    ("law", "claimed", "distance"),
+    [
+        (stats.norm(0.3), stats.norm(), 2 * stats.norm.cdf(0.15) - 1),
+        (stats.bernoulli(0.4), stats.bernoulli(0.5), 0.1),
+    ],
+)
+def test_the_distance_between_two_laws(law, claimed, distance):
+    def make(repeats):
+        draws = law.rvs((repeats, 300), random_state=0)
+        edges = ll.histogram([], claimed)["high"][:-1]
+        edges = edges[:: 1 + len(edges) // 30]
+        table = pd.concat(ll.histogram(values, edges, case=i) for i, values in enumerate(draws))
+        return ll.distribution("c", "s", table, claimed, margin=margin(absolute=0.1))
+
+    assert within_rate(missed(make, distance, 100), 100)
+
+
+def test_a_geometric_rate_of_probabilities():
+    def make(repeats):
+        k = np.tile([1, 2, 3, 4], repeats)
+        hits = np.random.default_rng(0).binomial(2000, 0.5**k)
+        cases = pd.DataFrame({"case": np.arange(len(k)) // 4, "k": k, "hits": hits, "trials": 2000})
+        return ll.rate(
+            "c", "s", cases, "k", "hits", ratio=0.5, margin=margin(absolute=0.1), by="case"
+        )
+
+    assert within_rate(missed(make, 0.5), 200)

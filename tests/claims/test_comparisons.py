@@ -1,9 +1,11 @@
 import math
 import operator
+import re
 import subprocess
 import sys
 from fractions import Fraction
 
+import numpy as np
 import pandas as pd
 import pytest
 from claims.judging import margin, outcome
@@ -13,6 +15,7 @@ from markdown_it import MarkdownIt
 
 import lemmalab as ll
 from lemmalab.claims.judge import judge
+from lemmalab.documents.evidence.cases import case_table
 from lemmalab.errors import InputError
 
 OPERATORS = {"<=": operator.le, "<": operator.lt, ">=": operator.ge, ">": operator.gt}
@@ -55,7 +58,17 @@ def test_exact_numbers_never_pass_through_floats(big):
         (1 + 2e-9, "<=", 1.0, "refuted"),
         (1 - 2e-9, ">=", 1.0, "refuted"),
         (2e-200, "<=", 1e-200, "refuted"),
-        (5e-324, "<=", 0.0, "holds"),
+        (5e-324, "<=", 0.0, "inconclusive"),
+        (math.exp(-800), "==", math.exp(-900), "inconclusive"),
+        (0.0, "<=", 1e-300, "holds"),
+        (1 - 1e-11, "<=", 1 - 2e-11, "refuted"),
+        (1 - 2e-11, "<=", 1 - 1e-11, "holds"),
+        (1 - 1e-11, "==", 1 - 2e-11, "refuted"),
+        (1 - 1e-14, "<=", 1 - 9e-14, "inconclusive"),
+        (1 - 1e-20, "<=", 1 - 9e-20, "inconclusive"),
+        (1 - 1e-10, ">=", 1, "inconclusive"),
+        (1 - 3e-14, "==", 1, "holds"),
+        (0.99 + 1e-11, "==", 0.99, "holds"),
         (1e-17, "==", 0.0, "refuted"),
         (0.3, "<", 0.1 + 0.2, "inconclusive"),
         (0.1 + 0.2, "<", 0.3, "inconclusive"),
@@ -69,6 +82,61 @@ def test_exact_numbers_never_pass_through_floats(big):
 )
 def test_floats_allow_rounding_and_no_more(a, relation, b, expected):
     assert verdict([a], relation, [b]) == expected
+
+
+def test_a_case_that_underflowed_counts_for_nothing_unless_zero_is_meant():
+    found = outcome(claim([0.1, 0.0], "<=", [0.2, 0.0]))
+    assert (found.verdict, found.counts) == ("holds", {"holds": 1, "rounded away": 1})
+    assert found.finding.endswith("Decided on 1 of 2 cases: 1 is lost to rounding.")
+    assert verdict([0.0], "==", [0.0], tolerance=margin(absolute=1e-12)) == "holds"
+    assert verdict([0], "==", [0]) == "holds"
+
+
+@pytest.mark.parametrize(("kind", "wrong"), [("float32", 1e-4), ("float16", 0.1)])
+def test_a_short_float_gets_its_own_rounding_and_no_more(kind, wrong):
+    x = np.linspace(0.1, 2, 50, dtype=kind)
+    cases = pd.DataFrame({"a": (x + 3) * (x + 5), "b": x * x + 8 * x + 15})
+    assert (cases["a"] != cases["b"]).any()
+    found = outcome(ll.equality("c", "s", cases, "a", "b"))
+    assert found.verdict == "holds" and kind in found.method
+    cases["a"] *= 1 + wrong
+    assert outcome(ll.equality("c", "s", cases, "a", "b")).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "label"),
+    [
+        (Fraction(1, 3), 1, "exact"),
+        (0.1 + 0.2, 0.3, "exact"),
+        (0.1, 0.3, "exact"),
+        (0.3 + 1e-13, 0.3, "numeric"),
+    ],
+)
+def test_exact_is_granted_only_within_a_few_last_places(a, b, label):
+    found = outcome(claim([a], "<=", [b], evidence="exact"))
+    assert (found.verdict, found.evidence) == ("holds", label)
+
+
+def test_an_equality_quotes_its_largest_difference():
+    cases = pd.DataFrame({"i": [1, 2, 3], "a": [1e-12, 7e-11, 3e-11]})
+    found = outcome(ll.equality("c", "s", cases, "a", 0, tolerance=margin(absolute=1e-6)))
+    assert r"$7 \times 10^{-11}$ at $i = 2$" in found.finding
+
+
+@pytest.mark.parametrize("key", [0.49999871234567, 0.1 + 0.2, 1 - 1.25e-9, 10**12 + 1, 1 / 3])
+def test_a_counterexample_is_printed_with_all_its_digits(key):
+    found = outcome(ll.inequality("c", "s", pd.DataFrame({"x": [key], "a": 2}), "a", "<=", 1))
+    in_finding = re.search(r"\$x = (.*?)\$", found.finding)[1]
+    (in_table,) = case_table(found).shared
+    for shown in (in_finding, in_table.text.replace("{x = ", "{")):
+        python = shown.replace("{,}", "").replace(r"\times", "*").replace("^", "**")
+        assert eval(python.replace("{", "(").replace("}", ")")) == key
+
+
+def test_exact_sides_too_long_to_print_show_their_gap():
+    found = outcome(claim([2**90 + 3], "<=", [2**90]))
+    assert "they differ by $3$" in found.finding
+    assert case_table(found).rows[0].measured[0].text.endswith("+ 3}")
 
 
 def test_a_tolerance_is_applied_and_stated():

@@ -89,6 +89,44 @@ def test_the_undecided_and_the_undefined_are_inconclusive(lhs, rhs):
     assert judged(lhs, rhs).verdict == "inconclusive"
 
 
+m = sp.Symbol("m", integer=True, nonnegative=True)
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs", "expected"),
+    [
+        (sp.Sum((-1) ** k * k * sp.binomial(n, k), (k, 1, n)), 0, "refuted"),  # at n = 1 alone
+        (sp.Sum((-1) ** k * sp.binomial(m, k), (k, 0, m)), 0, "refuted"),  # at m = 0 alone
+        (sp.Sum(sp.binomial(n, k) ** 2, (k, 0, n)), sp.binomial(2 * n, n), "holds"),
+        (sp.Sum(k, (k, 1, z)), z * (z + 1) / 2, "holds"),
+        (sp.Product(1 + 1 / k, (k, 1, n)), n + 1, "holds"),
+        (sp.Sum(2 * f(k), (k, 1, n)), 2 * sp.Sum(f(k), (k, 1, n)), "holds"),
+        (sp.Sum(1 / k**2, (k, 1, sp.oo)), sp.pi**2 / 6, "holds"),
+        (sp.Sum(1 / k**2, (k, 1, sp.oo)), sp.pi**2 / 8, "refuted"),
+        (sp.Sum(90**m / sp.factorial(m), (m, 0, sp.oo)), sp.exp(90), "holds"),
+        (sp.Sum((-1) ** m, (m, 0, sp.oo)), sp.Rational(1, 2), "inconclusive"),
+        (sp.Integral(sp.sin(x) / x, (x, 0, sp.oo)), sp.pi / 2, "holds"),
+        (sp.Integral(sp.sin(x), (x, 0, sp.oo)), 1, "inconclusive"),
+        (sp.Integral(x * y, (x, 0, y), (y, 0, 1)), sp.Rational(1, 4), "refuted"),
+        (sp.Sum(k, (k, 1, 10**12)), 1, "inconclusive"),
+    ],
+)
+def test_sums_and_integrals_are_evaluated_directly(lhs, rhs, expected):
+    assert judged(lhs, rhs).verdict == expected
+
+
+def test_a_wrong_closed_form_neither_confirms_nor_refutes():
+    rectified = sp.Integral(sp.Max(sp.cos(x), 0) ** 2, (x, -sp.pi, sp.pi))
+    assert judged(rectified, sp.pi / 2).verdict != "refuted"
+    assert judged(rectified, sp.pi).verdict == "refuted"
+
+
+@pytest.mark.parametrize("centre", [40, 100, 3000])
+def test_a_peak_that_quadrature_misses_refutes_nothing(centre):
+    peak = sp.Integral(sp.exp(-((x - centre) ** 2)), (x, -sp.oo, sp.oo))
+    assert judged(peak, sp.sqrt(sp.pi)).verdict != "refuted"
+
+
 def test_the_finding_gives_the_entry_and_the_point():
     assert judged([p, p**2], [p, 2 * p**2]).finding == (
         "Counterexample in entry (2, 1) at $p = 1/2$: "

@@ -1,7 +1,7 @@
 import mpmath
 import numpy as np
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import binomtest, poisson
 
 from lemmalab.claims.statistics import limits
 
@@ -26,6 +26,18 @@ def test_binomial_limits_leave_their_risk_in_each_tail(trials):
     with mpmath.workdps(50):
         tails = float(1 - at_most(hits - 1, low)), float(at_most(hits, high))
     assert tails == pytest.approx((risk, risk), rel=1e-4, abs=0)
+
+
+@pytest.mark.parametrize("hits", [998, 999, 1000, 1001])
+@pytest.mark.parametrize("trials", [2 * 10**8, 10**9, 10**12])
+def test_binomial_limits_where_scipys_inverse_is_wrong(hits, trials):
+    low, high = limits.binomial(np.array(hits), np.array(trials), 5e-7)
+    tails = poisson.sf(hits - 1, trials * low), poisson.cdf(hits, trials * high)
+    assert tails == pytest.approx((5e-7, 5e-7), rel=1e-3)
+    mirrored = limits.binomial(np.array(trials - hits), np.array(trials), 5e-7)
+    assert (1 - mirrored[1], 1 - mirrored[0]) == pytest.approx(
+        (float(low), float(high)), rel=1e-3, abs=0
+    )
 
 
 @pytest.mark.parametrize("mean", [0.0, 1e-6, 0.3, 1.0])

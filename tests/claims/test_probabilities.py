@@ -75,7 +75,7 @@ def test_empty_vacuous_or_unreachable_cases_alone_do_not_hold():
 def test_a_case_out_of_reach_can_refute_but_does_not_block():
     found = outcome(claim([0, 0], 1000, "<=", [0.1, 1e-9]))
     assert (found.verdict, found.counts) == ("holds", {"holds": 1, "out of reach": 1})
-    assert "Out of reach at this scale: 1 case" in found.finding
+    assert "Decided on 1 of 2 cases: 1 is out of reach at this scale" in found.finding
     assert verdict([0, 5], 1000, "<=", [0.1, 1e-9]) == "refuted"
     assert verdict([0, 1], 1000, "<=", [0.1, 0]) == "refuted"
 
@@ -89,8 +89,8 @@ def test_out_of_reach_means_that_no_count_would_confirm(relation, bound):
     floor = {"<=": 0, ">=": bound, "==": 0.6 * bound}[relation]
     ceiling = {"<=": bound, ">=": 1, "==": 1.4 * bound}[relation]
     confirmable = ((floor <= cases["low"]) & (cases["high"] <= ceiling)).any()
-    undecided = set(cases["status"]) - {"refuted"}
-    assert "out of reach" not in undecided if confirmable else undecided == {"out of reach"}
+    statuses = set(cases["status"])
+    assert ("out of reach" in statuses, "holds" in statuses) == (not confirmable, confirmable)
 
 
 @pytest.mark.parametrize(("relation", "factor"), [("<=", 0.5), (">=", 2)])
@@ -100,11 +100,41 @@ def test_with_headroom_a_case_in_reach_is_all_but_sure_to_be_confirmed(relation,
     for bound in np.geomspace(1e-3, 0.4, 12):
         _, cases = judge(claim(hits, trials, relation, bound, headroom=2), 0.1, 1)
         statuses = set(cases["status"])
-        assert "out of reach" not in statuses or statuses <= {"out of reach", "refuted"}
+        assert "out of reach" not in statuses or "holds" not in statuses
         if "holds" in statuses:
             confirmed = (cases["measured"][cases["status"] == "holds"] * trials).round()
             reached.append(binom.pmf(confirmed, trials, bound * factor).sum())
     assert 0 < len(reached) < 12 and min(reached) > 1 - 0.1 / len(hits)
+
+
+@pytest.mark.parametrize("hits", range(0, 30, 2))
+def test_a_case_out_of_reach_blocks_when_its_data_speak_against_the_bound(hits):
+    is_surprising = binom.sf(hits - 1, 5000, 0.002) <= 0.005
+    found = outcome(claim([10, hits], 5000, "<=", [0.3, 0.002]))
+    assert found.verdict == ("inconclusive" if is_surprising else "holds")
+    assert ("speak against" in found.finding) == is_surprising
+    mirrored = verdict([4990, 5000 - hits], 5000, ">=", [0.7, 0.998])
+    assert mirrored == found.verdict
+
+
+def test_the_suggested_scale_is_true_of_the_case_that_it_names():
+    """The second case would refute the claim at twice the trials, before the first is clear."""
+    hits, trials, bounds = np.array([2, 5200]), np.array([400, 10_000]), [0.04, 0.5]
+    found = outcome(claim(hits, trials, "<=", bounds))
+    growth = int(re.search(r"scale \$(\d+)\$", found.finding)[1])
+    _, cases = judge(claim(hits * growth, trials * growth, "<=", bounds))
+    named = cases["bound"] == found.tightest[0].bound
+    assert cases["status"][named].item() in ("holds", "refuted")
+
+
+def test_two_sampled_probabilities():
+    first = pd.DataFrame({"n": [1, 2], "hits": [3000, 100], "trials": 10_000})
+    second = pd.DataFrame({"n": [2, 1], "hits": [1000, 10_000], "trials": 20_000})
+    verdicts = [outcome(ll.probability("c", "s", first, r, second)).verdict for r in ("<=", ">=")]
+    assert verdicts == ["holds", "refuted"]
+    assert outcome(ll.probability("c", "s", first, "<=", first)).verdict == "inconclusive"
+    with pytest.raises(InputError, match="exactly one case"):
+        ll.probability("c", "s", first, "<=", second[:1])
 
 
 def test_the_suggested_scale_decides_and_a_much_smaller_one_does_not():

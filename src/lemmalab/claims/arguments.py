@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from lemmalab.claims.tolerance import Tolerance
 from lemmalab.errors import InputError, suggest
-from lemmalab.outcome import UNSUMMED
+from lemmalab.outcome import PRECISION, UNSUMMED
 
 Side = str | float | Fraction
 Columns = str | Sequence[str] | None
@@ -89,6 +89,16 @@ def floats(cases: pd.DataFrame, given: object) -> NDArray[np.float64]:
         return values.astype(float)
     except OverflowError:
         raise InputError(f"{given!r} is too large for floating point: take logarithms") from None
+
+
+def precision(cases: pd.DataFrame, *sides: object) -> str:
+    """The coarsest type of float in which any of these sides was computed."""
+    stored = cases.attrs.get(PRECISION, {})
+    kinds = [
+        stored.get(one, cases[one].dtype) if isinstance(one, str) else type(one).__name__
+        for one in sides
+    ]
+    return min({str(kind).lower() for kind in kinds} & {"float16", "float32"}, default="float64")
 
 
 def tallied(cases: pd.DataFrame, name: object) -> NDArray[np.float64]:

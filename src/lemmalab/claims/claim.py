@@ -1,9 +1,9 @@
-"""A claim, and the state of its cases once they are weighed."""
+"""A claim, and the state of its cases once they are assessed."""
 
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from lemmalab.claims.arguments import choice
 from lemmalab.errors import InputError
 from lemmalab.outcome import Evidence, Expected, Relation, Verdict
+from lemmalab.outcome.phrases import Phrase
 
 Array = NDArray[Any]
 Row = Mapping[str, Any]
@@ -20,28 +21,34 @@ _ESCAPED = re.compile(r"[\x00-\x09\x0b-\x1f]|\A[^$]*(?:\$[^$]*\$[^$]*)*\$[^$]*\n
 
 
 @dataclass(frozen=True)
-class Weighing:
+class Assessment:
     """What a kind of claim makes of its cases, one row or entry a case."""
 
     keys: pd.DataFrame
     values: pd.DataFrame  # measured and bound; low and high too, if sampled
     status: Array
-    faults: Array  # why a case is unusable, or ""
+    faults: Array  # why a case is unusable, as the key of a phrase, or ""
     badness: tuple[Array, ...]  # sort keys within a status, the first deciding; largest is worst
-    method: str
-    describe: Callable[[Row, str], str]  # the finding, from the worst case's values and place
+    method: list[Phrase]
+    describe: Callable[[int, Phrase | None], list[Phrase]]  # from the worst case's row and place
+    fault_values: Row = field(default_factory=dict)  # for the phrases of the faults
+    searched: int = 0
+    points: tuple[pd.DataFrame, pd.DataFrame] | None = None  # keys and values to draw, if not these
 
 
 @dataclass(frozen=True)
 class Claim:
-    """A statement with its cases, made by `inequality`, `probability` and their like."""
+    """A statement with its cases, made by `inequality`, `probability` and their like.
+
+    A script's `claims` yields them. Elsewhere, `judge` gives a claim's verdict.
+    """
 
     name: str
     statement: str
-    evidence: Evidence
+    evidence: Evidence | Literal["approximate"]
     expected: Expected
     relation: Relation
-    weigh: Callable[[float, int], Weighing] = field(repr=False)  # given error_rate and scale
+    assess: Callable[[float, int], Assessment] = field(repr=False)  # given error_rate and scale
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not re.fullmatch(r"[a-z][a-z0-9_]*", self.name):
@@ -59,7 +66,7 @@ class Claim:
 
 
 def first_fault(checks: Mapping[str, Array]) -> Array:
-    """For each case, the first complaint whose mask is set, or ""."""
+    """For each case, the first fault whose mask is set, or ""."""
     return np.select(list(checks.values()), list(checks), "")
 
 

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from numbers import Real
 
-from lemmalab.claims.wording import maths, text
 from lemmalab.errors import InputError
+from lemmalab.outcome.phrases import Phrase, phrase
 
 
 @dataclass(frozen=True)
@@ -34,11 +34,8 @@ class Tolerance:
     def __bool__(self) -> bool:
         return bool(self.relative or self.absolute)
 
-    def describe(self) -> str:
-        parts = [f"{maths(self.relative)} relative"] if self.relative else []
-        parts += [f"{maths(self.absolute)} absolute"] if self.absolute else []
-        return f"{' plus '.join(parts) or 'none'} ({text(self.reason.rstrip('. '))})"
-
-
-# Doubles carry 16 digits: this leaves seven for long sums and special functions to lose.
-ROUNDING = Tolerance(relative=1e-9, reason="floating-point rounding")
+    def describe(self, key: str) -> Phrase:
+        """As a "tolerance" or a "margin"."""
+        amounts = {name: x for name in ("relative", "absolute") if (x := getattr(self, name))}
+        amount = phrase(" and ".join(amounts) or "no amount", **amounts)
+        return phrase(key, amount=amount, reason=self.reason.rstrip(". "))

@@ -1,23 +1,11 @@
 """Numbers as TeX, with sensible digits and real exponents."""
 
 import math
-import re
 from decimal import Decimal
 from fractions import Fraction
 
-from lemmalab.claims.wording import tex
-from lemmalab.outcome import Cell
-
-Number = int | float | Fraction
-
-
-def as_number(cell: Cell | Fraction) -> Number | None:
-    """The number in a cell, if it holds one. A verdict stores 3/4 and inf as text."""
-    if isinstance(cell, str):
-        if cell in ("inf", "-inf"):
-            return float(cell)
-        return Fraction(cell) if re.fullmatch(r"-?[0-9]+/[1-9][0-9]*", cell) else None
-    return None if isinstance(cell, bool) else cell
+from lemmalab.outcome.notation import Number, tex
+from lemmalab.outcome.notation import as_number as as_number
 
 
 def significant(value: Number, digits: int) -> str:

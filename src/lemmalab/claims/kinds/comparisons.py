@@ -1,21 +1,25 @@
 """Deterministic claims: an inequality, or an equality within a tolerance."""
 
-import math
-import sys
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from lemmalab.claims import arguments
 from lemmalab.claims.arguments import Columns, Side
-from lemmalab.claims.claim import Array, Claim, Row, Weighing, first_fault
-from lemmalab.claims.tolerance import ROUNDING, Tolerance
-from lemmalab.claims.wording import digits_apart, lead, maths
+from lemmalab.claims.claim import Array, Assessment, Claim, first_fault
+from lemmalab.claims.comparison import ROUNDING, ULPS, Comparison, is_last_bits
+from lemmalab.claims.search.summary import Summary
+from lemmalab.claims.tolerance import Tolerance
+from lemmalab.claims.wording import lead, noun
 from lemmalab.errors import InputError
-from lemmalab.outcome import SEARCHED, Expected, Relation
+from lemmalab.outcome import Expected
+from lemmalab.outcome.notation import digits_apart, tex
+from lemmalab.outcome.phrases import Phrase, phrase
+
+Label = Literal["numeric", "exact"]
 
 
 def inequality(
@@ -26,7 +30,7 @@ def inequality(
     relation: Literal["<=", "<", ">=", ">"],
     bound: Side,
     *,
-    evidence: Literal["numeric", "exact"] = "numeric",
+    evidence: Label = "numeric",
     tolerance: Tolerance | None = None,
     vacuous: float | None = None,
     expected: Expected = "holds",
@@ -34,16 +38,26 @@ def inequality(
 ) -> Claim:
     """Claim that `measured` stands in `relation` to `bound` in every row of `cases`.
 
-    Integers and fractions compare exactly, and floats within 1e-9 of the larger side unless
-    `tolerance` says otherwise; `evidence="exact"` allows no more than that. A strict relation
-    must hold by more than the tolerance, and is inconclusive within it. A bound at or beyond
-    `vacuous` (1 for a probability, `math.inf` for a divergence) is no evidence.
+    name: lower-case letters, digits and _; a write-up shows it with `::: check SCRIPT.name`.
+    statement: one sentence for the reader, with `$maths$`.
+    measured, bound: each a column's name or a number.
+    relation: a strict one must hold by more than the tolerance, and is inconclusive within it.
+    evidence: "exact" is granted if the sides are rational, or floats that need no more than four
+        units in their last place. Otherwise the evidence is "numeric".
+    tolerance: by default none for integers and fractions, and 1e-9 of the larger side for floats.
+    vacuous: a bound at or beyond this says nothing, as 1 does for a probability.
+    expected: "refuted" for an erratum or a pitfall.
+    by: the columns that name a case; by default, all those not otherwise used.
+
+    >>> import lemmalab as ll
+    >>> cases = pd.DataFrame({"n": [1, 10, 100]}).eval("power = (1 + 1 / n) ** n")
+    >>> ll.judge(inequality("e", "$(1 + 1/n)^n < e$", cases, "power", "<", np.e))[0].verdict
+    'holds'
     """
     arguments.choice("relation", relation, ("<=", "<", ">=", ">"))
-    if vacuous is not None:
-        arguments.number("vacuous", vacuous)
-    weighing = _compare(cases, measured, relation, bound, evidence, tolerance, vacuous, by)
-    return Claim(name, statement, evidence, expected, relation, lambda *_: weighing)
+    comparison = Comparison(relation, tolerance, vacuous)
+    label, assessed = _assess(cases, measured, comparison, bound, evidence, by)
+    return Claim(name, statement, label, expected, relation, lambda *_: assessed)
 
 
 def equality(
@@ -53,134 +67,146 @@ def equality(
     measured: Side,
     value: Side,
     *,
-    evidence: Literal["numeric", "exact"] = "numeric",
+    evidence: Label = "numeric",
     tolerance: Tolerance | None = None,
     expected: Expected = "holds",
     by: Columns = None,
 ) -> Claim:
-    """Claim that `measured` equals `value` in every row, with tolerances as in `inequality`.
+    """Claim that `measured` equals `value` in every row. The arguments are as in `inequality`.
 
     A float that should be 0 needs an absolute tolerance.
+
+    >>> import lemmalab as ll
+    >>> cases = pd.DataFrame({"x": [0.5, 2.0]}).eval("total = sin(x) ** 2 + cos(x) ** 2")
+    >>> ll.judge(equality("pythagoras", "It is $1$.", cases, "total", 1))[0].verdict
+    'holds'
     """
-    weighing = _compare(cases, measured, "==", value, evidence, tolerance, None, by)
-    return Claim(name, statement, evidence, expected, "==", lambda *_: weighing)
+    label, assessed = _assess(cases, measured, Comparison("==", tolerance), value, evidence, by)
+    return Claim(name, statement, label, expected, "==", lambda *_: assessed)
 
 
-def _compare(
+def _assess(
     cases: pd.DataFrame,
     measured: Side,
-    relation: Relation,
+    comparison: Comparison,
     bound: Side,
-    evidence: str,
-    tolerance: Tolerance | None,
-    vacuous: float | None,
+    evidence: Label,
     by: Columns,
-) -> Weighing:
+) -> tuple[Label, Assessment]:
     cases = arguments.table(cases)
     left, right = arguments.side(cases, measured), arguments.side(cases, bound)
     if isinstance(measured, str) and measured == bound:
         raise InputError(f"column '{measured}' is compared with itself, which tests nothing")
-    exact = left.dtype == right.dtype == object
-    if not exact:
-        left, right = arguments.floats(cases, measured), arguments.floats(cases, bound)
-    tolerance = _tolerance(tolerance, evidence, exact)
-    sign = -1 if relation in (">=", ">") else 1
-    idle = np.zeros(len(cases), bool) if vacuous is None else sign * right >= sign * vacuous
-    finite = np.ones((2, len(cases)), bool) if exact else np.isfinite([left, right])
+    _check_evidence(evidence, comparison.tolerance)
+    comparison = replace(comparison, precision=arguments.precision(cases, measured, bound))
+    if search := Summary.of(cases):
+        comparison = search.complete(comparison)
+    is_rational = left.dtype == right.dtype == object
+    values = pd.DataFrame({"measured": pd.Series(left), "bound": pd.Series(right)})
+    finite = np.ones((2, len(cases)), bool)
+    if not is_rational:
+        floats = [arguments.floats(cases, side) for side in (measured, bound)]
+        values, finite = values.astype(float), np.isfinite(floats)
+    idle = np.array([comparison.is_vacuous(x) for x in right.tolist()], dtype=bool)
     faults = first_fault(
-        {
-            "the measurement is not a finite number": ~finite[0],
-            "the bound is not a finite number": ~finite[1] & ~idle,
-        }
+        {"measurement not finite": ~finite[0], "bound not finite": ~finite[1] & ~idle}
     )
     usable = finite[0] & finite[1]
-    status, badness = _status(left, relation, right, tolerance, usable)
-    status = np.where(idle & (~usable | (status != "refuted")), "vacuous", status)
+    pairs = list(zip(*(np.where(usable, x, 0).tolist() for x in (left, right)), strict=True))
+    status = np.array([comparison.status(*pair) for pair in pairs], dtype=object)
+    status[~usable] = "vacuous"  # or else the case has a fault
+    if any(max(pair) > 1 for pair in pairs):  # they are no probabilities, so a 1 is just that
+        status[(status == "rounded away") & (right == 1)] = "holds"
+    sides = _Sides(pairs, comparison, status)
 
-    method = "Compared exactly, in rational arithmetic."
-    if tolerance or not exact:
-        method = f"Tolerance: {tolerance.describe()}."
-    if (tried := cases.attrs.get(SEARCHED, 0)) > len(cases):
-        method = f"The worst cases of a search that tried {maths(tried)} points. {method}"
+    is_exact = evidence == "exact" and (is_rational or not search) and not sides.needs_tolerance()
+    if is_rational and (is_exact or not comparison.tolerance):
+        method = phrase("rational")
+    elif is_exact:
+        method = phrase("last digits", ulps=ULPS)
+    elif comparison.tolerance is not None:
+        method = comparison.tolerance.describe("tolerance")
+    else:
+        method = phrase("rounding", relative=comparison.rounding, precision=comparison.precision)
     keys = arguments.keys(cases, by, (measured, bound))
-    values = pd.DataFrame({"measured": pd.Series(left), "bound": pd.Series(right)})
-    return Weighing(keys, values, status, faults, badness, method, partial(_describe, relation))
+    assessed = Assessment(keys, values, status, faults, sides.badness(), [method], sides.describe)
+    if search:
+        order = ["lhs", *cases.columns.drop(["lhs", "rhs"], errors="ignore"), "rhs"]  # if renamed
+        is_turned = [name for name in order if name in (measured, bound)] == [bound, measured]
+        assessed = search.qualify(assessed, comparison.relation, is_turned)
+    return "exact" if is_exact else "numeric", assessed
 
 
-def _tolerance(given: Tolerance | None, evidence: str, exact: bool) -> Tolerance:
+def _check_evidence(evidence: str, tolerance: Tolerance | None) -> None:
     arguments.choice("evidence", evidence, ("numeric", "exact"))
-    if given is None:
-        return Tolerance(reason="exact arithmetic") if exact else ROUNDING
-    given = arguments.allowance("tolerance", given)
-    if given.relative >= 1:
-        raise InputError("a relative tolerance of 1 or more passes any two numbers of one sign")
-    if evidence == "exact" and (given.absolute or given.relative > ROUNDING.relative):
+    if evidence == "exact" and tolerance and (tolerance.absolute or tolerance.relative > ROUNDING):
         raise InputError(
-            f'evidence="exact" allows only rounding, {ROUNDING.relative:g} relative: '
+            'evidence="exact" allows only rounding in the last place: '
             'with this tolerance, say evidence="numeric"'
         )
-    return given
 
 
-def _status(
-    left: Array, relation: Relation, right: Array, tolerance: Tolerance, usable: Array
-) -> tuple[Array, tuple[Array, ...]]:
-    left, right = np.where(usable, left, 0), np.where(usable, right, 0)
-    size = np.maximum(abs(left), abs(right))
-    with np.errstate(over="ignore"):
-        excess = right - left if relation in (">=", ">") else left - right
-    if relation == "==":
-        excess = abs(excess)
-    if left.dtype == object:
-        allowed = size * Fraction(tolerance.relative) + Fraction(tolerance.absolute)
-    else:  # below the least normal float, underflow has taken the digits
-        underflow = sys.float_info.min if tolerance else 0.0
-        allowed = size * tolerance.relative + tolerance.absolute + underflow
-    tied = abs(excess) <= allowed
-    on_tie = "holds" if "=" in relation else "inconclusive" if tolerance else "refuted"
-    status = np.select([tied, excess > 0], [on_tie, "refuted"], "holds")
+@dataclass(frozen=True)
+class _Sides:
+    pairs: list[tuple[Any, Any]]  # measured and bound
+    comparison: Comparison
+    status: Array
 
-    # Rounded, so that the last bit, which differs between processors, does not reorder the cases.
-    relative = np.where(tied, 0, _ratio(excess, size).round(9))
-    used = _ratio(np.where(tied, excess, 0), allowed).round(2)
-    logarithm = np.log(np.clip(abs(excess), 1e-300, 1e300).astype(float)).round(6) + 700
-    return status, (relative, np.where(tied, used, np.sign(relative) * logarithm))
+    def needs_tolerance(self) -> bool:
+        """Whether some case holds only by more than a few units in the last place."""
+        held = (self.pairs[i] for i in np.flatnonzero(self.status == "holds"))
+        return any(self.comparison.excess(*pair) > 0 and not is_last_bits(*pair) for pair in held)
 
+    def badness(self) -> tuple[Array, ...]:
+        """Rounded, so that the last bit, which differs between processors, reorders no cases."""
+        excess = np.array([self.comparison.excess(*pair) for pair in self.pairs], dtype=object)
+        logarithm = np.log(np.clip(abs(excess), 1e-300, 1e300).astype(float)).round(6) + 700
+        relative = np.array([self.comparison.violation(*pair) for pair in self.pairs]).round(9)
+        if self.comparison.relation == "==":  # the largest difference comes first
+            is_noise = all(_agree(*pair) for pair in self.pairs)
+            return relative * (self.status == "refuted"), logarithm * (not is_noise)
+        return relative, np.sign(relative) * logarithm
 
-def _ratio(top: Array, bottom: Array) -> Array:
-    ratio: Array = top / np.where(bottom == 0, 1, bottom)
-    return ratio.astype(float)
-
-
-def _describe(relation: Relation, case: Row, place: str) -> str:
-    measured, bound = case["measured"], case["bound"]
-    digits = digits_apart(measured, bound)
-    noun = "a claimed value" if relation == "==" else "a bound"
-    sides = f"the value is {maths(measured, digits)}, against {noun} of {maths(bound, digits)}"
-    gap = abs(Fraction(measured) - Fraction(bound))
-    if case["status"] == "refuted":
-        tie = f"both sides are {maths(bound)}, but the inequality is strict"
-        return f"Counterexample{place}: {sides if gap else tie}."
-    if case["status"] == "inconclusive":
-        return (
-            f"The sides are equal{place}, within the tolerance: about {maths(bound)}. "
-            "Only exact arithmetic can decide a strict inequality there."
+    def describe(self, row: int, place: Phrase | None) -> list[Phrase]:
+        (measured, bound), status = self.pairs[row], self.status[row]
+        relation = self.comparison.relation
+        gap = abs(measured - bound)
+        digits = digits_apart(measured, bound)
+        sides = phrase(
+            "value against", measured=measured, bound=bound, noun=noun(relation), digits=digits
         )
-    rounded = isinstance(measured, float) and math.isclose(
-        measured, bound, rel_tol=ROUNDING.relative
-    )
-    if relation == "==":
-        if rounded or not gap:
-            return f"The two sides {'agree to rounding' if rounded else 'are exactly equal'}."
-        difference = maths(float(gap) if isinstance(measured, float) else gap, 2)
-        # Not "furthest": cases that use under 1% of the tolerance count as tied.
-        return f"The sides differ by {difference}{place}, and nowhere by more than the tolerance."
-    if rounded or not gap:
-        how = ", to rounding" if rounded else ""
-        return f"The bound is attained{place}{how}: both sides are {maths(bound)}."
-    if (measured > bound) == ("<" in relation):
-        sides += ", which is within the tolerance"
-    elif min(measured, bound) > 0 and digits == 3:
-        ratio = measured / bound if isinstance(measured, float) else Fraction(measured, bound)
-        sides += f" (a ratio of {maths(ratio)})"
-    return lead("Tightest", place, f"{sides}.")
+        if gap and tex(measured, digits) == tex(bound, digits):
+            sides = phrase("with gap", sides=sides, gap=gap)
+        if status == "refuted":
+            sides = sides if gap else phrase("strict tie", value=bound)
+            return [phrase("counterexample", place=place, sides=sides)]
+        if status == "rounded away":
+            return [phrase("all rounded away", value=round(bound))]
+        if status == "inconclusive" and "=" in relation:
+            return [phrase("undecided", place=place, sides=sides), phrase("too near one")]
+        if status == "inconclusive":
+            return [phrase("strict within tolerance", place=place, value=bound)]
+        if relation == "==":
+            return [self._difference(row, place)]
+        if not gap or (_agree(measured, bound) and "=" in relation):
+            return [phrase("attained to rounding" if gap else "attained", place=place, value=bound)]
+        if self.comparison.excess(measured, bound) > 0:
+            sides = phrase("within tolerance", sides=sides)
+        elif min(measured, bound) > 0 and digits == 3:
+            ratio = measured / bound if isinstance(gap, float) else Fraction(measured, bound)
+            sides = phrase("with ratio", sides=sides, ratio=ratio)
+        return [lead("tightest", place, sides)]
+
+    def _difference(self, row: int, place: Phrase | None) -> Phrase:
+        gaps = [abs(measured - bound) for measured, bound in self.pairs]
+        if not max(gaps):
+            return phrase("exactly equal")
+        if all(_agree(*pair) for pair in self.pairs):
+            return phrase("agree to rounding", gap=max(gaps), digits=2)
+        return phrase("largest difference", gap=max(gaps), place=place, digits=2)
+
+
+def _agree(measured: float, bound: float) -> bool:
+    """Whether two floats are equal but for rounding."""
+    is_float = isinstance(measured - bound, float)
+    return is_float and Comparison("==").violation(measured, bound) <= ROUNDING

@@ -1,33 +1,37 @@
 """A sampled claim about a probability."""
 
-from typing import Literal
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from lemmalab.claims import arguments
 from lemmalab.claims.arguments import Columns, Side
-from lemmalab.claims.claim import Array, Claim, Weighing, first_fault
+from lemmalab.claims.claim import Array, Claim, first_fault
 from lemmalab.claims.statistics import limits
 from lemmalab.claims.statistics.intervals import (
+    Estimates,
+    Sampled,
     Target,
+    against_sample,
+    assess,
     not_counts,
     trial_faults,
     trials_phrase,
-    weigh_intervals,
 )
 from lemmalab.claims.tolerance import Tolerance
-from lemmalab.claims.wording import maths
 from lemmalab.errors import InputError
 from lemmalab.outcome import Expected
+from lemmalab.outcome.phrases import phrase
 
 
 def probability(
     name: str,
     statement: str,
     cases: pd.DataFrame,
-    relation: Literal["<=", ">=", "=="],
-    bound: Side,
+    relation: Sampled,
+    bound: Side | pd.DataFrame,
     *,
     hits: str = "hits",
     trials: str = "trials",
@@ -38,49 +42,50 @@ def probability(
 ) -> Claim:
     """Claim that an event, seen `hits` times in independent `trials`, has such a probability.
 
-    `margin` widens what the claim allows; "==" and a bound that is attained need one.
+    bound: a column's name, a number, or a second table of hits and trials with the same keys.
+    hits, trials: the names of those columns.
+    margin: widens what the claim allows. "==" and a bound that is attained need one.
+    headroom: for a grid of ever smaller bounds, which at any scale has a case that is only just
+        in reach. A case is then in reach only when its trials are all but sure to confirm a
+        probability of `bound / headroom` (for ">=", `bound * headroom`; for "==" say 1).
 
-    A case that no count of hits could confirm is out of reach. Just inside that reach a case is
-    usually inconclusive, and a grid of ever smaller bounds has such a case at every scale. For
-    those grids state `headroom`: a case is then in reach only when its trials are all but sure
-    to confirm a probability of `bound / headroom` (for ">=", `bound * headroom`; for "==" say 1).
+    The other arguments are as in `inequality`.
+
+    >>> import lemmalab as ll
+    >>> sixes = pd.DataFrame({"hits": [1662], "trials": [10_000]})
+    >>> ll.judge(probability("six", "A six is rare.", sixes, "<=", 0.2))[0].verdict
+    'holds'
     """
     cases = arguments.table(cases)
+    if isinstance(bound, pd.DataFrame):
+        first, second = (shares(one, hits, trials, by) for one in (cases, arguments.table(bound)))
+        compared = against_sample(first, second, relation, margin)
+        return Claim(name, statement, "sampled", expected, relation, partial(assess, *compared))
     target = Target(relation, arguments.floats(cases, bound), margin)
-    seen, tried = arguments.tallied(cases, hits), arguments.tallied(cases, trials)
-    keys = arguments.keys(cases, by, (bound, hits, trials))
+    estimates = shares(cases, hits, trials, by, bound)
     if headroom is not None:
         _check_headroom(arguments.number("headroom", headroom), target)
-    faults = first_fault(
-        trial_faults(tried, target.bound)
-        | {"the number of hits is not a count": not_counts(seen)}
-        | {"there are more hits than trials": seen > tried}
-    )
-    method = f"Exact binomial (Clopper–Pearson) limits, from {trials_phrase(tried)} a case."
-    if headroom is not None:
-        room = "at the bound" if headroom == 1 else f"a factor of {maths(headroom)} from the bound"
-        method = f"A case is in reach if its trials would confirm a probability {room}. {method}"
-
-    def weigh(error_rate: float, scale: int) -> Weighing:
-        risk = limits.shared_risk(error_rate, len(cases))
-
-        def at(growth: int) -> tuple[Array, Array, Array]:
-            low, high = limits.binomial(seen * growth, tried * growth, risk)
-            reach = _in_reach(target, tried * growth, risk, headroom)
-            return low, high, target.status(low, high, reach, target.contains(0, 1))
-
-        return weigh_intervals(
-            keys,
-            seen / tried,
-            target,
-            at,
-            faults,
-            method=method,
-            error_rate=error_rate,
-            scale=scale,
+        reach = phrase(
+            "reach at bound" if headroom == 1 else "reach with headroom", headroom=headroom
         )
+        estimates = replace(estimates, method=[reach, *estimates.method])
+    in_reach = partial(_in_reach, target, arguments.floats(cases, trials), headroom)
+    decide = partial(assess, estimates, target, in_reach=in_reach, vacuous=target.contains(0, 1))
+    return Claim(name, statement, "sampled", expected, relation, decide)
 
-    return Claim(name, statement, "sampled", expected, relation, weigh)
+
+@np.errstate(all="ignore")  # no trials is a fault of the case
+def shares(cases: pd.DataFrame, hits: str, trials: str, by: Columns, *used: object) -> Estimates:
+    """The probability in each case."""
+    seen, tried = arguments.tallied(cases, hits), arguments.tallied(cases, trials)
+    checks = {"hits not a count": not_counts(seen), "too many hits": seen > tried}
+    return Estimates(
+        arguments.keys(cases, by, (hits, trials, *used)),
+        seen / tried,
+        lambda risk, growth: limits.binomial(seen * growth, tried * growth, risk),
+        first_fault(trial_faults(tried) | checks),
+        [phrase("binomial", trials=trials_phrase(tried))],
+    )
 
 
 def _check_headroom(headroom: float, target: Target) -> None:
@@ -90,8 +95,11 @@ def _check_headroom(headroom: float, target: Target) -> None:
         raise InputError('with "==" the probability is the claimed value itself: say headroom=1')
 
 
-def _in_reach(target: Target, trials: Array, risk: float, headroom: float | None) -> Array:
+def _in_reach(
+    target: Target, trials: Array, headroom: float | None, risk: float, growth: int
+) -> Array:
     """Which cases these trials can confirm. It never sees the hits."""
+    trials = trials * growth
     if headroom is not None:
         chance = np.clip(target.bound * headroom ** (1 if target.relation == ">=" else -1), 0, 1)
         spread = limits.bernstein(chance * (1 - chance), 1 / 3, trials, risk)

@@ -1,6 +1,6 @@
 """Histograms with fixed bins, which fold across batches, and the quantiles that they bound."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -9,19 +9,27 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from lemmalab.claims import arguments
+from lemmalab.claims.arguments import Columns
 from lemmalab.claims.claim import Array
 from lemmalab.claims.statistics import limits
-from lemmalab.claims.statistics.intervals import not_counts
+from lemmalab.claims.statistics.intervals import Estimates, not_counts, trials_phrase
 from lemmalab.errors import InputError
+from lemmalab.outcome import FOLDS
+from lemmalab.outcome.phrases import phrase
 
 COLUMNS = ("low", "high", "count")
+_LAW_BINS = 1000
 
 
-def histogram(values: ArrayLike, edges: ArrayLike, **keys: object) -> pd.DataFrame:
+def histogram(values: ArrayLike, edges: Any, **keys: object) -> pd.DataFrame:
     """Count `values` in the bins [low, high) between `edges`, and in one beyond each end.
 
-    The edges must be the same in every batch; tally the table with `sums=["count"]`. NaNs are
-    counted in a bin whose edges are NaN, so that a claim sees them.
+    edges: increasing numbers, the same in every batch; or a SciPy distribution, for bins that
+        suit a comparison with it.
+    keys: the case, as columns.
+
+    `tally` folds these rows across batches. NaNs are counted in a bin whose edges are NaN, so
+    that a claim sees them.
 
     >>> histogram([0.5, 1.0, 7.0], [0, 1, 2], law="mine")
         law  low  high  count
@@ -30,7 +38,7 @@ def histogram(values: ArrayLike, edges: ArrayLike, **keys: object) -> pd.DataFra
     2  mine  1.0   2.0      1
     3  mine  2.0   inf      1
     """
-    inner = np.asarray(edges, dtype=float)
+    inner = np.asarray(_edges_for(edges) if hasattr(edges, "cdf") else edges, dtype=float)
     if inner.ndim != 1 or not inner.size or not np.isfinite(inner).all():
         raise InputError("a histogram's edges must be a list of finite numbers")
     if (np.diff(inner) <= 0).any():
@@ -42,7 +50,18 @@ def histogram(values: ArrayLike, edges: ArrayLike, **keys: object) -> pd.DataFra
     counts = np.diff(np.r_[0, np.searchsorted(ordered, inner), numbers, len(ordered)])
     bins = {"low": np.r_[-np.inf, inner, np.nan], "high": np.r_[inner, np.inf, np.nan]}
     columns = {name: cells[: None if counts[-1] else -1] for name, cells in bins.items()}
-    return pd.DataFrame(keys | columns | {"count": counts[: len(columns["low"])]})
+    table = pd.DataFrame(keys | columns | {"count": counts[: len(columns["low"])]})
+    table.attrs[FOLDS] = {"count": "sum"}
+    return table
+
+
+def _edges_for(law: Any) -> Array:
+    """Bins of equal chance, and one of a single float for each value of a discrete law."""
+    inverse = law.ppf if hasattr(law, "ppf") else law.icdf  # SciPy has two kinds of law
+    # Rounded, so that batches from different processors have the same bins to the last bit.
+    edges = np.unique([float(f"{x:.10g}") for x in inverse(np.arange(1, _LAW_BINS) / _LAW_BINS)])
+    atoms = edges[law.cdf(edges) - law.cdf(np.nextafter(edges, -np.inf)) > 1e-9]
+    return np.union1d(edges, np.nextafter(atoms, np.inf))
 
 
 @dataclass(frozen=True)
@@ -60,13 +79,13 @@ class Bins:
         low, high, count = low[order], high[order], count[order]
         fault = ""
         if not_counts(count).any():
-            fault = "a bin's count is not a count"
+            fault = "bin not a count"
         elif np.isnan(low).any():
-            fault = "some sampled values are not numbers"
+            fault = "values not numbers"
         elif not count.sum():
-            fault = "there are no trials"
+            fault = "no trials"
         elif not np.array_equal(np.r_[low, np.inf], np.r_[-np.inf, high]):
-            fault = "the bins overlap or leave gaps"
+            fault = "bins broken"
         return cls(np.r_[low, np.inf], np.r_[0, np.cumsum(count)], fault)
 
     def quantile(self, level: float, risk: float, growth: int = 1) -> tuple[float, float, float]:
@@ -94,6 +113,37 @@ def groups(
         yield {}, table
 
 
+def split(
+    table: pd.DataFrame, by: Columns = None, used: Collection[object] = ()
+) -> tuple[pd.DataFrame, list[pd.DataFrame]]:
+    """The keys of each histogram in a table, and its rows."""
+    for name in COLUMNS:
+        arguments.floats(table, name)
+    names = arguments.keys(table, by, (*COLUMNS, *used))
+    found = list(groups(table, names))
+    keys = pd.DataFrame([keys for keys, _ in found], columns=names.columns, index=range(len(found)))
+    return keys, [rows for _, rows in found]
+
+
+def quantile_estimates(table: pd.DataFrame, level: float, by: Columns) -> Estimates:
+    """A quantile of each histogram in a table."""
+    keys, parts = split(table, by)
+    bins = [Bins.of(rows) for rows in parts]
+
+    def found(risk: float, growth: int) -> Array:
+        return np.reshape([one.quantile(level, risk, growth) for one in bins], (-1, 3)).T
+
+    trials = trials_phrase(np.array([one.below[-1] for one in bins]))
+    return Estimates(
+        keys,
+        found(0.5, 1)[0],
+        lambda risk, growth: tuple(found(risk, growth)[1:]),
+        np.array([one.fault for one in bins], dtype=object),
+        [phrase("quantile limits", level=level, trials=trials)],
+        remedy="finer bins",
+    )
+
+
 def checked_level(level: object) -> float:
     chance = arguments.number("a quantile's level", level)
     if not 0 < chance < 1:
@@ -106,6 +156,8 @@ def quantiles(
 ) -> pd.DataFrame:
     """Quantiles of each histogram in a table, with limits that all hold at once, for plots.
 
+    levels: each between 0 and 1. error_rate: the chance that any limit is wrong.
+
     An estimate beyond the outer edges is NaN, and a limit that the trials cannot give is infinite.
 
     >>> quantiles(histogram(np.arange(1000), np.arange(0, 1001, 10)), [0.5])
@@ -116,14 +168,8 @@ def quantiles(
     chances = [checked_level(level) for level in np.ravel(levels).tolist()]
     if not 0 < arguments.number("error_rate", error_rate) < 1:
         raise InputError(f"error_rate must lie between 0 and 1, not {error_rate!r}")
-    for name in COLUMNS:
-        arguments.column(table, name)
-    by = arguments.keys(table, None, COLUMNS)
-    histograms = [(keys, Bins.of(rows)) for keys, rows in groups(table, by)]
-    risk = limits.shared_risk(error_rate, len(histograms) * len(chances))
-    found = [
-        (*keys.values(), level, *bins.quantile(level, risk))
-        for keys, bins in histograms
-        for level in chances
-    ]
-    return pd.DataFrame(found, columns=[*by.columns, "level", "estimate", "low", "high"])
+    keys, parts = split(table)
+    risk = limits.shared_risk(error_rate, len(parts) * len(chances))
+    found = [(level, *Bins.of(rows).quantile(level, risk)) for rows in parts for level in chances]
+    repeated = keys.loc[keys.index.repeat(len(chances))].reset_index(drop=True)
+    return repeated.join(pd.DataFrame(found, columns=["level", "estimate", "low", "high"]))

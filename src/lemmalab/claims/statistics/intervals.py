@@ -1,20 +1,31 @@
 """Verdicts from confidence intervals, shared by every sampled claim."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import combinations
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from lemmalab.claims import arguments
-from lemmalab.claims.claim import Array, Row, Weighing, verdict
+from lemmalab.claims.claim import Array, Assessment, Row
+from lemmalab.claims.statistics.limits import shared_risk
 from lemmalab.claims.tolerance import Tolerance
-from lemmalab.claims.wording import digits_apart, lead, maths, tex
+from lemmalab.claims.wording import lead, noun
 from lemmalab.errors import InputError
 from lemmalab.outcome import Relation
+from lemmalab.outcome.notation import cell, digits_apart
+from lemmalab.outcome.phrases import Phrase, phrase
+
+Sampled = Literal["<=", ">=", "=="]
 
 _GROWTH = [step * 10**power for power in range(10) for step in (1, 2, 5)][1:]
+# A case that is out of reach leaves the claim open if its data would refute at this risk. A false
+# alarm costs a verdict, never a wrong one. A claim with a margin is attained in every case, so its
+# cases share the risk; one without is expected to have room to spare.
+_ALARM, _SHARED_ALARM = 0.005, 0.001
 
 
 @dataclass(frozen=True)
@@ -48,96 +59,187 @@ class Target:
             return np.full(len(self.bound), sign * np.inf)
         if not self.margin:
             return self.bound
-        width = self.margin.absolute + self.margin.relative * abs(self.bound)
-        return np.asarray(self.bound + sign * width)
+        with np.errstate(invalid="ignore"):  # a bound that is not finite is a fault of its case
+            width = self.margin.absolute + self.margin.relative * abs(self.bound)
+            return np.asarray(self.bound + sign * width)
 
     def contains(self, low: Array | float, high: Array | float) -> Array:
         return np.asarray((self.floor <= low) & (high <= self.ceiling))
 
-    def status(
-        self, low: Array, high: Array, reach: Array | bool = True, vacuous: Array | bool = False
-    ) -> Array:
-        outside = (high < self.floor) | (low > self.ceiling)
-        return np.select(
-            [outside, np.asarray(vacuous), ~np.asarray(reach), self.contains(low, high)],
-            ["refuted", "vacuous", "out of reach", "holds"],
-            "inconclusive",
-        )
+    def excludes(self, low: Array, high: Array) -> Array:
+        return np.asarray((high < self.floor) | (low > self.ceiling))
+
+    def status(self, low: Array, high: Array) -> Array:
+        conditions = [self.excludes(low, high), self.contains(low, high)]
+        return np.select(conditions, ["refuted", "holds"], "inconclusive")
 
     def excess(self, value: Array) -> Array:
         """How far a value is beyond the bound, on the side that the relation forbids."""
         gap = value - self.bound
         return np.asarray({"<=": gap, ">=": -gap, "==": abs(gap)}[self.relation])
 
-    def describe(self) -> str:
-        return f" Margin: {self.margin.describe()}." if self.margin else ""
+    def describe(self) -> list[Phrase]:
+        return [self.margin.describe("margin")] if self.margin else []
 
 
-def weigh_intervals(
-    keys: pd.DataFrame,
-    measured: Array,
+@dataclass(frozen=True)
+class Estimates:
+    """One sampled quantity in each case.
+
+    `limits(risk, growth)` are its lower and upper limits, each wrong with chance `risk` at most,
+    as they would be with `growth` times the trials and the same estimate.
+    """
+
+    keys: pd.DataFrame
+    measured: Array
+    limits: Callable[[float, int], tuple[Array, Array]]
+    faults: Array
+    method: list[Phrase]
+    is_approximate: bool = False
+    remedy: str = "wider margin"  # the phrase for what would help where no scale does
+    hint: list[Phrase] = field(default_factory=list)  # for any undecided case
+    fault_values: Row = field(default_factory=dict)
+
+    @property
+    def evidence(self) -> Literal["sampled", "approximate"]:
+        return "approximate" if self.is_approximate else "sampled"
+
+
+def against_sample(
+    first: Estimates, second: Estimates, relation: Relation, margin: Tolerance | None
+) -> tuple[Estimates, Target]:
+    """Compare two estimates: the second is the bound, and its error widens the first's limits."""
+    if margin and arguments.allowance("margin", margin).relative:
+        raise InputError("the margin between two sampled values must be absolute")
+    shared = [name for name in first.keys if name in second.keys]
+    others = second.keys[shared].assign(_row=range(len(second.keys)))
+    pairs = first.keys[shared].merge(others, how="left" if shared else "cross")
+    if len(pairs) != len(first.keys) or pairs["_row"].isna().any():
+        raise InputError(
+            f"each case needs exactly one case of the second table with the same keys {shared}"
+        )
+    row = pairs["_row"].to_numpy(dtype=int)
+    bound = second.measured[row]
+
+    def limits(risk: float, growth: int) -> tuple[Array, Array]:
+        (low, high), (below, above) = (one.limits(risk / 2, growth) for one in (first, second))
+        return low - (above[row] - bound), high + (bound - below[row])
+
+    faults = np.where(first.faults != "", first.faults, second.faults[row])
+    method = [*first.method, phrase("two samples")]
+    return replace(first, limits=limits, faults=faults, method=method), Target(
+        relation, bound, margin
+    )
+
+
+def assess(
+    estimates: Estimates,
     target: Target,
-    limits: Callable[[int], tuple[Array, Array, Array]],
-    faults: Array,
-    *,
-    method: str,
     error_rate: float,
     scale: int,
-    stuck: str = "It needs a wider margin, or an exact method.",
-) -> Weighing:
-    """Weigh cases whose `limits(k)` are their low, high and status with k times the trials."""
-    low, high, status = limits(1)
-    # The worst refutation is the one that is surest; the tightest case is nearest to failing.
-    nearest = np.clip(target.bound, low, high)
-    farthest = np.where(target.excess(low) > target.excess(high), low, high)
-    edge = np.where(status == "refuted", nearest, farthest)
-    excess = target.excess(edge)
-    size = np.maximum(abs(edge), abs(target.bound))
-    if target.relation == "==":
-        size = target.ceiling - target.floor
+    in_reach: Callable[[float, int], Array] | None = None,
+    vacuous: Array | bool = False,
+) -> Assessment:
+    """`in_reach(risk, growth)` says which cases the trials could confirm, without seeing them."""
+    risk = shared_risk(error_rate, len(estimates.measured))
+    estimates = replace(estimates, limits=cache(estimates.limits))
 
-    def describe(case: Row, place: str) -> str:
-        pairs = combinations((case["low"], case["high"], case["bound"]), 2)
-        digits = min(max(digits_apart(*pair) for pair in pairs), 6)
-        interval = f"$[{tex(case['low'], digits)}, {tex(case['high'], digits)}]$"
-        noun = "a claimed value" if target.relation == "==" else "a bound"
-        sides = (
-            f"the estimate is {maths(case['measured'], digits)}, with limits {interval}, "
-            f"against {noun} of {maths(case['bound'], digits)}."
+    def status_at(growth: int) -> Array:
+        status = target.status(*estimates.limits(risk, growth))
+        reached = in_reach(risk, growth) if in_reach else True
+        idle = np.select(
+            [np.asarray(vacuous), ~np.asarray(reached)], ["vacuous", "out of reach"], ""
         )
-        if case["status"] == "refuted":
-            return f"Counterexample{place}: {sides}"
-        if case["status"] == "holds":
-            beyond = {"<=": case["high"] > case["bound"], ">=": case["low"] < case["bound"]}
-            if beyond.get(target.relation, True):
-                sides += " The limits lie within the margin."
-            return lead("Furthest" if target.relation == "==" else "Tightest", place, sides)
-        enough = (k for k in _GROWTH if verdict(limits(k)[2], faults) != "inconclusive")
-        if growth := next(enough, None):
-            advice = f"If the estimates stay put, scale {maths(scale * growth)} would decide it."
-        else:
-            advice = f"No practical scale would decide it. {stuck}"
-        return f"Undecided{place}: {sides} {advice}"
+        return np.where((status == "refuted") | (idle == ""), status, idle)
 
-    values = pd.DataFrame({"measured": measured, "low": low, "high": high, "bound": target.bound})
-    method += f" They all hold at once, except with probability {maths(error_rate)}."
+    assessed = from_limits(estimates, target, error_rate, scale, risk, status_at)
+    unreached = assessed.status == "out of reach"
+    alarm = shared_risk(_SHARED_ALARM, int(unreached.sum())) if target.margin else _ALARM
+    against = (
+        unreached & target.excludes(*estimates.limits(alarm, 1)) if unreached.any() else unreached
+    )
+
+    def describe(row: int, place: Phrase | None) -> list[Phrase]:
+        first, *rest = assessed.describe(row, place)
+        return [first, *([phrase("speaks against")] if against[row] else []), *rest]
+
+    return replace(
+        assessed, status=np.where(against, "inconclusive", assessed.status), describe=describe
+    )
+
+
+def from_limits(
+    estimates: Estimates,
+    target: Target,
+    error_rate: float,
+    scale: int,
+    risk: float,
+    status_at: Callable[[int], Array],
+) -> Assessment:
+    """Assess cases whose status with k times the trials is `status_at(k)`."""
+    (low, high), status, bound = estimates.limits(risk, 1), status_at(1), target.bound
+    measured = np.where(low <= high, np.clip(estimates.measured, low, high), estimates.measured)
+    # The worst refutation is the one that is surest; the tightest case is nearest to failing.
+    farthest = np.where(target.excess(low) > target.excess(high), low, high)
+    edge = np.where(status == "refuted", np.clip(bound, low, high), farthest)
+    excess = target.excess(edge)
+    size = (
+        target.ceiling - target.floor
+        if target.relation == "=="
+        else np.maximum(abs(edge), abs(bound))
+    )
+    values = pd.DataFrame({"measured": measured, "low": low, "high": high, "bound": bound})
+
+    def describe(row: int, place: Phrase | None) -> list[Phrase]:
+        pairs = combinations((low[row], high[row], bound[row]), 2)
+        digits = max(digits_apart(*pair) for pair in pairs)
+        sides = phrase(
+            "estimate against",
+            measured=measured[row],
+            limits=[cell(low[row]), cell(high[row])],
+            bound=bound[row],
+            noun=noun(target.relation),
+            digits=digits if status[row] == "refuted" else min(digits, 6),
+        )
+        if status[row] == "refuted":
+            return [phrase("counterexample", place=place, sides=sides)]
+        if status[row] == "holds":
+            is_beyond = target.excess(farthest)[row] > 0
+            first = lead("furthest" if target.relation == "==" else "tightest", place, sides)
+            return [first, phrase("within margin")] if is_beyond else [first]
+        enough = (k for k in _GROWTH if status_at(k)[row] in ("holds", "refuted"))
+        if growth := next(enough, None):
+            advice = phrase("scale decides", scale=scale * growth)
+        else:
+            advice = phrase("no scale decides", remedy=phrase(estimates.remedy))
+        return [phrase("undecided", place=place, sides=sides), advice, *estimates.hint]
+
+    promise = phrase("at once", error_rate=error_rate)
+    method = [*estimates.method, phrase("no guarantee") if estimates.is_approximate else promise]
     badness = ((excess / np.where(size > 0, size, 1)).round(9), excess.astype(np.float32))
-    return Weighing(keys, values, status, faults, badness, method + target.describe(), describe)
+    return Assessment(
+        estimates.keys,
+        values,
+        status,
+        np.where(
+            (estimates.faults == "") & ~np.isfinite(bound), "bound not finite", estimates.faults
+        ),
+        badness,
+        method + target.describe(),
+        describe,
+        estimates.fault_values,
+    )
 
 
 def not_counts(values: Array) -> Array:
     return np.asarray(~np.isfinite(values) | (values < 0) | (values != np.floor(values)))
 
 
-def trial_faults(trials: Array, bound: Array) -> dict[str, Array]:
-    return {
-        "the number of trials is not a count": not_counts(trials),
-        "there are no trials": trials == 0,
-        "the bound is not a finite number": ~np.isfinite(bound),
-    }
+def trial_faults(trials: Array) -> dict[str, Array]:
+    return {"trials not a count": not_counts(trials), "no trials": trials == 0}
 
 
-def trials_phrase(trials: Array) -> str:
+def trials_phrase(trials: Array) -> Phrase:
     counts = [int(n) for n in trials[~not_counts(trials)]] or [0]
-    least, most = maths(min(counts)), maths(max(counts))
-    return f"{least if least == most else f'{least} to {most}'} trials"
+    least, most = min(counts), max(counts)
+    return phrase("trials" if least == most else "range of trials", least=least, most=most)

@@ -1,6 +1,7 @@
 """Confidence limits that are valid at every sample size. Each errs with chance at most `risk`."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -19,11 +20,24 @@ def binomial(hits: Array, trials: Array, risk: float) -> tuple[Array, Array]:
     >>> round(float(high[0]), 4)  # the rule of three
     0.0295
     """
-    from scipy.special import betainccinv, betaincinv
+    from scipy.special import betainc, betaincc, betainccinv, betaincinv
 
-    low = np.where(hits > 0, betaincinv(hits, trials - hits + 1, risk), 0.0)
-    high = np.where(hits < trials, betainccinv(hits + 1, trials - hits, risk), 1.0)
-    return low, high
+    hits, trials = np.broadcast_arrays(hits, trials)
+    low = _checked(betaincinv, betainc, hits, trials - hits + 1, risk, 0.0)
+    high = _checked(betainccinv, betaincc, hits + 1, trials - hits, risk, 1.0)
+    return np.where(hits > 0, low, 0.0), np.where(hits < trials, high, 1.0)
+
+
+def _checked(inverse: Any, tail: Any, a: Array, b: Array, risk: float, outer: float) -> Array:
+    """Where a beta law's tail is `risk`. SciPy's inverses are wrong at shapes such as 1000."""
+    limit = np.array(inverse(a, b, risk))
+    wrong = (a > 0) & (b > 0) & ~(abs(tail(a, b, limit) / risk - 1) < 1e-6)
+    if wrong.any():
+        a, b = a[wrong], b[wrong]
+        # Halving the interval of logarithms finds a limit of 1e-20 as well as one of 0.5.
+        ends = [np.full(a.shape, end) for end in ((0.0, -746.0) if outer == 0 else (-746.0, 0.0))]
+        limit[wrong] = np.exp(bisect(lambda x: tail(a, b, np.exp(x)) <= risk, *ends))
+    return limit
 
 
 @np.errstate(all="ignore")  # at a mean of 0 or 1, where the divergence is NaN and rejects nothing
@@ -45,15 +59,40 @@ def cantelli(variance: Array, trials: Array, risk: float) -> Array:
     return np.asarray(np.sqrt(variance / trials * (1 - risk) / risk))
 
 
-def bernstein(variance: Array, tail: Array | float, trials: Array, risk: float) -> Array:
+def bernstein(variance: Array, tail: Array | float, trials: Array, risk: Array | float) -> Array:
     """The same for a law with log E exp(s(X - EX)) <= variance s² / (2 (1 - tail |s|))."""
     exponent = -np.log(risk) / trials
     return np.asarray(np.sqrt(2 * variance * exponent) + tail * exponent)
 
 
+def catoni(
+    offsets: Array, sizes: Array, variance: Array, risk: float, furthest: Array
+) -> tuple[Array, Array]:
+    """Limits on a mean, less a guess, from a bound on the variance alone. None exceeds `furthest`.
+
+    A case is a row of independent blocks: `offsets` are their totals less `sizes` times the guess.
+    With ψ(y) = ±log(1 + |y| + y²/2), E exp ψ(λY) is at most exp(λ² Var Y / 2) for a centred Y. So
+    Markov's inequality bounds the sum of ψ over the blocks, taken about the true mean.
+    """
+    exponent = -np.log(risk)
+    weight = np.sqrt(2 * exponent / (sizes.sum(axis=1) * variance))[:, None]
+
+    def rejected(shift: Array) -> Array:
+        y = weight * (offsets - sizes * shift[:, None])
+        return np.asarray((np.sign(y) * np.log1p(abs(y) + y * y / 2)).sum(axis=1) / (2 * exponent))
+
+    low = bisect(lambda shift: rejected(shift) > 1, furthest, -furthest)
+    return low, bisect(lambda shift: rejected(shift) < -1, -furthest, furthest)
+
+
+def dkw(trials: Array, risk: float) -> Array:
+    """How far an empirical distribution function can lie above, or below, the true one."""
+    return np.asarray(np.sqrt(-np.log(risk) / (2 * trials)))
+
+
 def bisect(passed: Callable[[Array], Array], start: Array, end: Array) -> Array:
     """The point between `start` and `end` where `passed` turns true, erring towards `end`."""
-    for _ in range(60):  # one halving for each bit of a double, and a few to spare
+    for _ in range(64):  # one halving for each bit of a double, and a few to spare
         middle = (start + end) / 2
         beyond = passed(middle)
         start, end = np.where(beyond, start, middle), np.where(beyond, middle, end)

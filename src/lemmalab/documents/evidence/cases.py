@@ -4,17 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lemmalab.claims.wording import RELATIONS, digits_apart, symbol
-from lemmalab.documents.digits import as_number, natural
+from lemmalab.documents.digits import natural
 from lemmalab.documents.tree import Node, Prose
 from lemmalab.outcome import Case, Cell, Outcome, Status
+from lemmalab.outcome.notation import RELATIONS, as_number, digits_apart, key_tex, symbol, tex
+from lemmalab.outcome.phrases import phrase, word
 
 ROWS = 3
 _MAX_TEXT = 40  # characters in a cell; the CSV has the rest
 _MAX_WIDTH = 50  # characters in a row, past which its keys share one cell that wraps
 _MAX_DIGITS = 7  # of a case that is no counterexample
-
-_RESULTS = {"holds": "ok", "refuted": "fails", "inconclusive": "open"}
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Row:
     @property
     def result(self) -> str:
         """One short word, which speaks of the case and not of the claim."""
-        return _RESULTS.get(self.status, self.status)
+        return word(phrase(f"result {self.status}"))
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ def case_table(outcome: Outcome) -> Cases | None:
         return None
     first = cases[0].keys
     varying = [key for key in first if any(case.keys[key] != first[key] for case in cases)]
-    rows = [_row(case, [(_key(case.keys[key]),) for key in varying], is_equality) for case in cases]
+    rows = [_row(case, [(_key(case, key),) for key in varying], is_equality) for case in cases]
     headings: list[Prose] = [(heading(key),) for key in varying]
     columns = zip(*([*row.cells, row.measured, row.bound] for row in rows), strict=True)
     wraps = len(varying) > 1 and sum(max(map(_width, column)) for column in columns) > _MAX_WIDTH
@@ -74,7 +73,7 @@ def _distinct(cases: Sequence[Case], is_equality: bool) -> list[Case]:
     """The cases that print differently. A search ends with many points close together."""
     printed: dict[tuple[Prose, ...], Case] = {}
     for case in cases:
-        row = _row(case, [tuple(map(_key, case.keys.values()))], is_equality)
+        row = _row(case, [tuple(_key(case, key) for key in case.keys)], is_equality)
         printed.setdefault((*row.cells, row.measured, row.bound), case)
     return list(printed.values())
 
@@ -90,14 +89,17 @@ def _row(case: Case, cells: list[Prose], is_equality: bool) -> Row:
     limits: Prose = ()
     if case.low is not None and case.high is not None:
         limits = (Node("math", f"[{natural(case.low, digits)}, {natural(case.high, digits)}]"),)
-    sides = (_cell(case.measured, digits),), limits, (_cell(case.bound, digits),)
-    return Row(cells, *sides, case.status)
+    left, right = _cell(case.measured, digits), _cell(case.bound, digits)
+    if left == right and case.status == "refuted" and measured and bound and measured != bound:
+        gap = f"{'+' if measured > bound else '-'} {tex(abs(measured - bound))}"
+        left = Node("math", f"{{{right.text} {gap}}}")  # exact numbers, too long to show whole
+    return Row(cells, (left,), limits, (right,), case.status)
 
 
 def _settings(case: Case, keys: Sequence[str]) -> Prose:
     nodes: list[Node] = []
     for key in keys:
-        name, value = heading(key), _key(case.keys[key])
+        name, value = heading(key), _key(case, key)
         if name.kind == value.kind == "math":
             nodes += [Node("text", ", "), Node("math", f"{{{name.text} = {value.text}}}")]
         else:
@@ -105,12 +107,11 @@ def _settings(case: Case, keys: Sequence[str]) -> Prose:
     return tuple(nodes[1:])
 
 
-def _key(cell: Cell) -> Node:
-    """A key. A point just below 1 must read neither as 1 nor as a row of nines."""
-    if isinstance(cell, float) and 0 < 1 - cell < 1e-5:
-        return Node("math", f"{{1 - {natural(1 - cell, 1)}}}")
-    near_one = isinstance(cell, float) and 0 < abs(1 - cell) < 1e-3
-    return _cell(cell, max(4, digits_apart(cell, 1)) if near_one else 4)
+def _key(case: Case, key: str) -> Node:
+    """A counterexample has all its digits: rounded, it might be none."""
+    if shown := key_tex(case.keys[key], exact=case.status == "refuted"):
+        return Node("math", f"{{{shown}}}" if " - " in shown else shown)
+    return _cell(case.keys[key], 0)
 
 
 def _cell(cell: Cell, digits: int) -> Node:
@@ -124,4 +125,5 @@ def _cell(cell: Cell, digits: int) -> Node:
 
 def _width(cell: Prose) -> int:
     """About how many characters wide a cell is, with the gap after it."""
-    return 2 + sum(len(re.sub(r"\\times|[{}^]", "", node.text)) for node in cell)
+    rows = (re.sub(r"\\times|\\\w+\{bmatrix\}|[{}^]", "", node.text).split(r"\\") for node in cell)
+    return 2 + sum(max(map(len, lines)) for lines in rows)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from lemmalab.documents.digits import natural
 from lemmalab.outcome import Outcome
+from lemmalab.outcome.phrases import phrase, say
 
 # A refuted pitfall is a success, so the look follows the expectation as well as the verdict.
 Tone = Literal["holds", "refuted", "unexpected"]
@@ -44,21 +44,28 @@ def tally(outcomes: Iterable[Outcome]) -> Tally:
 
 
 def headline(outcome: Outcome) -> str:
-    if outcome.as_expected:
-        return "Holds" if outcome.verdict == "holds" else "Refuted, as expected"
-    expected = "to hold" if outcome.expected == "holds" else "to fail"
-    return f"Unexpected: {outcome.verdict}, but was {expected}"
+    """The verdict, and on how much it rests."""
+    if outcome.verdict == "inconclusive":
+        key = f"inconclusive, was to {'hold' if outcome.expected == 'holds' else 'fail'}"
+    elif not outcome.as_expected:
+        key = f"{outcome.verdict} unexpectedly"
+    elif outcome.searched or outcome.evidence == "symbolic":
+        key = "holds in a search" if outcome.searched else "holds"
+        key = key if outcome.verdict == "holds" else "refuted as expected"
+    else:
+        key = f"{outcome.verdict} on"
+    decided = outcome.counts.get(outcome.verdict, 0)
+    return say([phrase(key, decided=decided, cases=outcome.cases, points=outcome.searched)])
 
 
 def error_statement(outcomes: Iterable[Outcome], error_rate: float) -> str:
     """The chance that sampling gave any wrong verdict, as text with `$maths$`."""
-    sampled = sum(outcome.evidence == "sampled" for outcome in outcomes)
-    if not sampled:
-        return ""
-    each, total = (natural(min(rate, 1), 3) for rate in (error_rate, sampled * error_rate))
-    if sampled == 1:
-        return f"The one sampled verdict is wrong with probability at most ${each}$."
-    return (
-        f"Each of the {sampled} sampled verdicts is wrong with probability at most ${each}$, "
-        f"so the chance that any is wrong is at most ${total}$."
-    )
+    kinds = Counter(outcome.evidence for outcome in outcomes)
+    sentences = []
+    if sampled := kinds["sampled"]:
+        key = "one sampled" if sampled == 1 else "many sampled"
+        total = min(sampled * error_rate, 1)
+        sentences.append(phrase(key, count=sampled, each=error_rate, total=total))
+    if kinds["approximate"]:
+        sentences.append(phrase("approximate verdicts", count=kinds["approximate"]))
+    return say(sentences)

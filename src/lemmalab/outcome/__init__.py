@@ -1,18 +1,23 @@
 """A judged claim as plain data: all that a report needs, with no scientific library."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
-Cell = bool | int | float | str
+from lemmalab.outcome.notation import Cell as Cell
+from lemmalab.outcome.phrases import Phrase, say
+
 Evidence = Literal["symbolic", "exact", "numeric", "sampled"]
 Expected = Literal["holds", "refuted"]
 Verdict = Literal["holds", "refuted", "inconclusive"]
 Relation = Literal["<=", "<", ">=", ">", "=="]
-Status = Literal["holds", "refuted", "inconclusive", "out of reach", "vacuous"]
+Status = Literal["holds", "refuted", "inconclusive", "out of reach", "rounded away", "vacuous"]
+IDLE: tuple[Status, ...] = ("out of reach", "rounded away", "vacuous")  # these decide nothing
 
 # What a table remembers of its making, in `DataFrame.attrs`.
-SEARCHED = "searched"  # from `search`: the number of points tried
+SEARCHED = "searched"  # from `search`: what it looked for, and what it set aside
 UNSUMMED = "unsummed"  # from batches: the columns that do not grow with the scale
+PRECISION = "precision"  # the columns that were computed in float32 or float16, each with which
+FOLDS = "folds"  # from `histogram` and `totals`: how the columns fold across batches
 
 
 @dataclass(frozen=True)
@@ -29,18 +34,28 @@ class Case:
 
 @dataclass(frozen=True)
 class Outcome:
-    """A claim with its verdict. `statement`, `finding` and `method` are text with `$maths$`."""
+    """A claim with its verdict. `statement`, `finding` and `method` are text with `$maths$`.
+
+    `phrases` has the finding and the method as data, for `say` to word in any language. The two
+    fields are worded from it in English, whenever an outcome is made or read.
+    """
 
     name: str
     statement: str
-    evidence: Evidence
+    evidence: Evidence | Literal["approximate"]
     expected: Expected
     verdict: Verdict
     relation: Relation
-    finding: str  # how tight the bound is, the counterexample, or the scale that would decide
-    method: str  # the tolerance and its reason, or the confidence limits used
     counts: dict[Status, int]  # how many cases have each status
     tightest: list[Case]  # the first few cases, worst first
+    finding: str = ""  # how tight the bound is, the counterexample, or the scale that would decide
+    method: str = ""  # the tolerance and its reason, or the confidence limits used
+    phrases: dict[str, list[Phrase]] = field(default_factory=dict)
+    searched: int = 0  # the points tried, if the cases are the worst of a search
+
+    def __post_init__(self) -> None:
+        for name, sentences in self.phrases.items():
+            object.__setattr__(self, name, say(sentences))
 
     @property
     def as_expected(self) -> bool:

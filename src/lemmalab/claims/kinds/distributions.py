@@ -1,0 +1,100 @@
+"""A sampled claim that a value has a given law, or converges to it."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lemmalab.claims import arguments
+from lemmalab.claims.arguments import Columns
+from lemmalab.claims.claim import Array, Claim
+from lemmalab.claims.statistics import limits
+from lemmalab.claims.statistics.histograms import Bins, split
+from lemmalab.claims.statistics.intervals import Estimates, Target, assess, trials_phrase
+from lemmalab.claims.tolerance import Tolerance
+from lemmalab.errors import InputError
+from lemmalab.outcome import Expected
+from lemmalab.outcome.phrases import phrase
+
+
+def distribution(
+    name: str,
+    statement: str,
+    histogram_table: pd.DataFrame,
+    law: Any,
+    *,
+    margin: Tolerance,
+    x: str | None = None,
+    expected: Expected = "holds",
+    by: Columns = None,
+) -> Claim:
+    """Claim that a sampled value's distribution function is everywhere near that of `law`.
+
+    histogram_table: a tally of `histogram(values, law)`, with a histogram for each case.
+    law: a SciPy distribution, or the name of a column with its probability of each bin.
+    margin: the absolute gap allowed between the two functions. Sampling cannot confirm a gap of 0.
+    x: for convergence, the column that grows. Only the cases at its largest value are judged.
+
+    The other arguments are as in `inequality`.
+
+    >>> import lemmalab as ll
+    >>> from scipy.stats import norm
+    >>> sums = np.random.default_rng(0).uniform(-1, 1, (20_000, 12)).sum(axis=1) / 2
+    >>> near = ll.Tolerance(absolute=0.04, reason="a variance of 2 would be 0.08 away")
+    >>> claim = distribution("clt", "It is normal.", ll.histogram(sums, norm), norm, margin=near)
+    >>> ll.judge(claim)[0].verdict
+    'holds'
+    """
+    table = arguments.table(histogram_table)
+    if arguments.allowance("margin", margin).relative or not 0 < margin.absolute < 1:
+        raise InputError("the margin between two laws must be absolute, and between 0 and 1")
+    if x is not None:
+        table = table[arguments.floats(table, x) == arguments.floats(table, x).max(initial=-np.inf)]
+    keys, parts = split(table, by, [law] if isinstance(law, str) else [])
+    bins = [Bins.of(rows) for rows in parts]
+    chances = [np.r_[0, _chances(rows, law).cumsum()] for rows in parts]
+    faults = [
+        one.fault or ("" if abs(below[-1] - 1) < 1e-6 else "law not a law")
+        for one, below in zip(bins, chances, strict=True)
+    ]
+    with np.errstate(all="ignore"):  # no trials is a fault of the case
+        seen, possible = np.reshape(list(map(_gaps, bins, chances)), (-1, 2)).T
+    trials = np.array([one.below[-1] for one in bins])
+
+    def band(risk: float, growth: int) -> tuple[Array, Array]:
+        width = limits.dkw(trials * growth, risk)
+        return np.maximum(seen - width, 0), np.minimum(possible + width, 1)
+
+    method = [phrase("dkw", trials=trials_phrase(trials))]
+    method += [*([phrase("at the largest", x=x)] if x else []), margin.describe("margin")]
+    estimates = Estimates(
+        keys, seen, band, np.array(faults, dtype=object), method, remedy="finer bins"
+    )
+    target = Target("<=", np.full(len(bins), margin.absolute), None)
+    return Claim(name, statement, "sampled", expected, "<=", partial(assess, estimates, target))
+
+
+def bin_chances(rows: pd.DataFrame, law: Any) -> Array:
+    """The probability that a SciPy distribution gives each bin [low, high)."""
+    if not hasattr(law, "cdf"):
+        raise InputError(
+            f"the law must be a SciPy distribution such as scipy.stats.norm(), not {law!r:.60}"
+        )
+    low, high = (np.nextafter(arguments.floats(rows, end), -np.inf) for end in ("low", "high"))
+    below_high = np.where(high < np.finfo(float).max, law.cdf(np.minimum(high, 1e300)), 1)
+    return np.asarray(below_high - np.where(low > -np.inf, law.cdf(np.maximum(low, -1e300)), 0))
+
+
+def _chances(rows: pd.DataFrame, law: Any) -> Array:
+    rows = rows.sort_values("low")
+    return arguments.floats(rows, law) if isinstance(law, str) else bin_chances(rows, law)
+
+
+def _gaps(bins: Bins, law: Array) -> tuple[float, float]:
+    """The largest gap at the edges, and the largest that there could be between them."""
+    shares = bins.below / bins.below[-1]
+    at_edges = abs(shares - law).max()
+    has_room = bins.edges[1:] > np.nextafter(bins.edges[:-1], np.inf)
+    inside = np.maximum(shares[1:] - law[:-1], law[1:] - shares[:-1])
+    return at_edges, inside[has_room].max(initial=at_edges)

@@ -1,0 +1,1 @@
+"""Evaluating SymPy expressions at points, without trusting their closed forms."""
