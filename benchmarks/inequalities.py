@@ -12,7 +12,7 @@ from math import ceil, cos, cosh, e, erf, erfc, exp, floor, lgamma, log, pi, sin
 from scipy.special import bdtr, bdtrc, i0e
 
 import lemmalab as ll
-from lemmalab.claims.search.domains import Domain
+from lemmalab.claims.search.domains import Range
 
 UNIT = ll.reals(0, 1)
 
@@ -21,7 +21,7 @@ UNIT = ll.reals(0, 1)
 class Inequality:
     name: str
     sides: Callable[..., tuple[float, float]]
-    domain: dict[str, Domain]
+    domain: dict[str, Range]
     witness: dict[str, float] | None = None
 
 
@@ -56,6 +56,10 @@ def at_least(k, n, p):
 def log_mgf(s, p):
     """Of a centred Bernoulli variable."""
     return log(1 - p + p * exp(s)) - s * p
+
+
+def curvature(f, x, step=1e-4):
+    return (f(x + step) + f(x - step) - 2 * f(x)) / step**2
 
 
 def stirling_error(n):
@@ -143,6 +147,8 @@ FALSE = [
           lambda delta: (ceil(1 / delta) * log(1 / delta), 20 / delta), [1e-10], delta=UNIT),
     false("log(1 + x) from below with 2.001", lambda x: (x - x * x / 2.001, log(1 + x)),
           [3e-4], x=ll.reals(0, 10)),
+    false("the Gaussian density is convex, by differences", lambda x: (0, curvature(density, x)),
+          [0.5], x=ll.reals(-6, 6)),
 ]
 
 TRUE = [
@@ -184,5 +190,9 @@ TRUE = [
     true("descent lemma for softplus", lambda x, y: (
              log(1 + exp(y)) - log(1 + exp(x)) - (y - x) / (1 + exp(-x)), (y - x) ** 2 / 8),
          x=ll.reals(-30, 30), y=ll.reals(-30, 30)),
+    true("log cosh is convex, by differences", lambda x: (0, curvature(lambda t: log(cosh(t)), x)),
+         x=ll.reals(-40, 40)),
+    true("Kearns and Saul", lambda s, p: (log_mgf(s, p), (0.5 - p) * s * s / log(1 / p - 1) / 2),
+         s=ll.reals(-15, 15), p=ll.reals(0, 0.5)),
 ]
 # fmt: on

@@ -18,8 +18,7 @@ from hypothesis import strategies
 from inequalities import FALSE, TRUE, Inequality
 
 import lemmalab as ll
-from lemmalab.claims.search.record import violation
-from lemmalab.claims.tolerance import ROUNDING
+from lemmalab.claims.comparison import ROUNDING
 
 GRID_POINTS = 8000  # the search's default budget
 SHARE_POINTS = 20_000
@@ -27,7 +26,8 @@ SHARE_POINTS = 20_000
 
 def excess(case: Inequality, point: dict[str, float]) -> float:
     try:
-        found = violation(*map(float, case.sides(**point)))
+        lhs, rhs = map(float, case.sides(**point))
+        found = (lhs - rhs) / (max(abs(lhs), abs(rhs)) or 1)
     except (ArithmeticError, ValueError):
         return -2.0
     return found if math.isfinite(found) else -2.0
@@ -35,7 +35,9 @@ def excess(case: Inequality, point: dict[str, float]) -> float:
 
 def by_search(case: Inequality) -> bool:
     table = ll.search(case.sides, **case.domain)
-    return bool(violation(table["lhs"][0], table["rhs"][0]) > ROUNDING.relative)
+    outcome, _ = ll.judge(ll.inequality("case", case.name, table, "lhs", "<=", "rhs"))
+    assert outcome.verdict != "inconclusive", case.name
+    return outcome.verdict == "refuted"
 
 
 def by_grid(case: Inequality) -> bool:
@@ -47,7 +49,7 @@ def by_grid(case: Inequality) -> bool:
         for axis in case.domain.values()
     ]
     points = (dict(zip(case.domain, point, strict=True)) for point in itertools.product(*axes))
-    return any(excess(case, point) > ROUNDING.relative for point in points)
+    return any(excess(case, point) > ROUNDING for point in points)
 
 
 def by_hypothesis(case: Inequality, examples: int) -> bool:
@@ -68,7 +70,7 @@ def by_hypothesis(case: Inequality, examples: int) -> bool:
     )
     @hypothesis.given(strategies.fixed_dictionaries(axes))
     def holds(point: dict[str, float]) -> None:
-        assert hypothesis.target(excess(case, point)) <= ROUNDING.relative
+        assert hypothesis.target(excess(case, point)) <= ROUNDING
 
     try:
         holds()
@@ -87,7 +89,7 @@ def false_share(case: Inequality) -> float:
         for axis in case.domain.values()
     ]
     points = (dict(zip(case.domain, point, strict=True)) for point in zip(*columns, strict=True))
-    return sum(excess(case, point) > ROUNDING.relative for point in points) / SHARE_POINTS
+    return sum(excess(case, point) > ROUNDING for point in points) / SHARE_POINTS
 
 
 def main() -> None:
