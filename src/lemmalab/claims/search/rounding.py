@@ -42,7 +42,8 @@ class RoundingTest:
             for ulps in (_ULPS, -_ULPS):
                 change = _change(pair, self._run(arguments, run, ulps))
                 if change and excess / 2 <= change < math.inf:
-                    grows = self._grows(arguments, run, pair, comparison)
+                    runs = range(run, run + _RUNS)
+                    grows = any(self._grows(arguments, one, pair, comparison) for one in runs)
                     return "rounded away" if grows else "inconclusive"
                 is_clear &= change * _CLEARANCE <= excess
             if is_clear and run + 1 >= _RUNS:
@@ -75,7 +76,9 @@ class RoundingTest:
         ]
         both = [(near, far) for near, far in runs if near and far]
         persists = all(comparison.excess(*one) > 0 for two in both for one in two)
-        change = max((_change(pair, near) for near, _ in both), default=0)
+        change = max(
+            [as_float(comparison.excess(*pair)), *(_change(pair, near) for near, _ in both)]
+        )
         for near, far in both:
             sides = list(zip(map(as_float, near), map(as_float, far), strict=True))
             slack, times = (0.9, 10) if persists else (1e-6, 1)
