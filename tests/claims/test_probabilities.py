@@ -109,7 +109,7 @@ def test_with_headroom_a_case_in_reach_is_all_but_sure_to_be_confirmed(relation,
 
 @pytest.mark.parametrize("hits", range(0, 30, 2))
 def test_a_case_out_of_reach_blocks_when_its_data_speak_against_the_bound(hits):
-    is_surprising = binom.sf(hits - 1, 5000, 0.002) <= 0.005
+    is_surprising = binom.sf(hits - 1, 5000, 0.002) <= 0.05
     found = outcome(claim([10, hits], 5000, "<=", [0.3, 0.002]))
     assert found.verdict == ("inconclusive" if is_surprising else "holds")
     assert ("speak against" in found.finding) == is_surprising

@@ -39,7 +39,7 @@ def test_the_slope_is_numpys_and_rivals_are_refuted():
     assert fitted(n, error, -0.5, relation="<=").verdict == "holds"
 
 
-DECADES = np.geomspace(1, 1e5, 11)
+DECADES, STEPS = np.geomspace(1, 1e5, 11), np.geomspace(0.1, 1e-8, 8)
 
 
 @pytest.mark.parametrize(
@@ -52,6 +52,14 @@ DECADES = np.geomspace(1, 1e5, 11)
         (DECADES, 1 / (DECADES + 1), -1, "==", "holds"),
         (np.arange(1, 31), np.exp(-np.arange(1, 31)), -1, "<=", "holds"),
         (1 / DECADES, DECADES**-2 + DECADES**-3, 2, "==", "holds"),
+        (2 / DECADES, np.expm1(2 / DECADES) - 2 / DECADES, 2, "==", "holds"),
+        (
+            STEPS,
+            abs((np.sin(1 + STEPS) - np.sin(1 - STEPS)) / (2 * STEPS) - np.cos(1)),
+            2,
+            "==",
+            "inconclusive",
+        ),
         (DECADES, DECADES**-4 + 1e-16, -4, "==", "inconclusive"),
     ],
 )

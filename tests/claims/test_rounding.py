@@ -71,6 +71,7 @@ TRUE = {
         ll.reals(1, 60),
     ),
     "whole numbers": (lambda x: (exp(-2 * x), 1 - math.tanh(x)), ll.integers(1, 100)),
+    "cancelling to 1": (lambda x: (1, math.cosh(x) ** 2 - math.sinh(x) ** 2), ll.reals(-30, 30)),
     "next to 1": (lambda x: (1 - 500 * x, (1 - x) ** 500), UNIT),
 }
 FALSE = {

@@ -8,7 +8,7 @@ from typing import TypeVar
 import pandas as pd
 
 from lemmalab.errors import InputError, suggest
-from lemmalab.outcome import SEARCHED
+from lemmalab.outcome import PRECISION, SEARCHED
 
 Tables = Mapping[str, pd.DataFrame]
 T = TypeVar("T")
@@ -50,6 +50,10 @@ def tidy(table: pd.DataFrame, name: str) -> pd.DataFrame:
         raise InputError(f"the columns of table '{name}' need distinct names that are text")
     plain = pd.DataFrame({column: _plain(table[column], name) for column in table.columns})
     plain.attrs = {key: value for key, value in table.attrs.items() if key == SEARCHED}
+    if short := {
+        c: str(kind) for c, kind in table.dtypes.items() if kind in ("float16", "float32")
+    }:
+        plain.attrs[PRECISION] = short
     return plain
 
 

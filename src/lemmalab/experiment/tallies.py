@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from lemmalab.errors import InputError, suggest
-from lemmalab.outcome import UNSUMMED
+from lemmalab.outcome import FOLDS, UNSUMMED
 
 _FOLDS = {"sum": np.add, "min": np.minimum, "max": np.maximum}
 
@@ -33,6 +33,9 @@ def tally(
 ) -> Tally:
     """One table of a batch. Columns not named are keys; rows with equal keys fold into one.
 
+    sums, minima, maxima: the columns that fold in each way. Rows from `histogram` or `totals` know
+        theirs.
+
     >>> rows = [{"n": 5, "hits": 1, "trials": 10}, {"n": 5, "hits": 2, "trials": 10}]
     >>> tally(rows, sums=["hits", "trials"]).rows
        n  hits  trials
@@ -51,6 +54,7 @@ def tally(
             if len(table) and table[column].dtype.kind not in "biuf":
                 raise InputError(f"column '{column}' must hold numbers to fold by {how}")
             folds[column] = how
+    folds = folds or dict(table.attrs.get(FOLDS, {}))
     for column in ("hits", "trials", "count"):
         if column in table and folds.get(column) != "sum":
             raise InputError(

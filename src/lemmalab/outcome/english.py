@@ -58,7 +58,8 @@ ENGLISH = {
     "attained to rounding": "The bound is attained{place}, to rounding: both sides are {value}.",
     "rational": "Compared exactly, in rational arithmetic.",
     "last digits": "Compared to {ulps:|} units in the last place of a float.",
-    "rounding": "Tolerance: {relative} relative (rounding in {precision:text}).",
+    "rounding": "Tolerance: {relative} relative (floating-point rounding).",
+    "coarse rounding": "Tolerance: {relative} relative (rounding in {precision:text}).",
     "tolerance": "Tolerance: {amount} ({reason:text}).",
     "margin": "Margin: {amount} ({reason:text}).",
     "relative": "{relative} relative",
@@ -95,8 +96,12 @@ ENGLISH = {
     "sympy": "SymPy simplifies the difference of the sides; a counterexample is an exact point.",
     "evaluated directly": "Sums and integrals are also evaluated directly, at some points.",
     # Sampled claims
-    "estimate against": "the estimate is {measured}, with limits {limits:interval}, against "
+    "estimate against": "{what} is {measured}, with limits {limits:interval}, against "
     "{noun} of {bound}",
+    "estimate": "the estimate",
+    "largest gap": "the largest gap",
+    "another estimate": "another estimate",
+    "a margin": "a margin",
     "within margin": "The limits lie within the margin.",
     "speaks against": "The case is out of reach, but its data speak against the claim.",
     "scale decides": "If the estimates stay put, scale {scale} would decide this case.",
@@ -120,7 +125,7 @@ ENGLISH = {
     "variance and tails.",
     "normal": "Limits from {trials} a case, by a normal approximation.",
     "quantile limits": "Exact binomial limits on the {level} quantile, from {trials} a case.",
-    "dkw": "The largest gap between the distribution functions, with limits from {trials} a case "
+    "dkw": "Limits on the gap between the distribution functions, from {trials} a case "
     "by the Dvoretzky–Kiefer–Wolfowitz inequality.",
     "at the largest": "It is judged at the largest {x:text}.",
     "trials not a count": "the number of trials is not a count",
@@ -134,15 +139,15 @@ ENGLISH = {
     "outside range": "the data lie outside the stated range",
     "variance contradicted": "the data spread more than the stated variance allows",
     "tails contradicted": "the data reach further than the stated tails allow",
-    "too few for normal": "a normal approximation needs 100 trials that are not all equal",
+    "too few for normal": "a normal approximation needs 100 trials that vary beyond rounding",
     "bin not a count": "a bin's count is not a count",
     "values not numbers": "some sampled values are not numbers",
     "bins broken": "the bins overlap or leave gaps",
     "law not a law": "the law's probabilities do not add up to 1",
     # Rates
-    "exponent": "exponent",
-    "ratio": "ratio",
-    "fitted": "the fitted {what} is {measured}, against a claimed {bound}",
+    "exponent": "the fitted exponent",
+    "ratio": "the fitted ratio",
+    "fitted": "{what} is {measured}, against a claimed {bound}",
     "bends": "That is over the last third of the range; over all of it, the fit is {whole}.",
     "not settled": "The points do not settle on one rate: extend the range, or end it before "
     "rounding takes over.",

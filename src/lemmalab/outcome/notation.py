@@ -19,6 +19,7 @@ _SYMBOL = re.compile(rf"(?:({_GREEK})|([A-Za-z]))(?:_?([0-9]+)|_([a-z]|min|max)|
 _NUMBER = re.compile(r"-?[0-9]+(/[1-9][0-9]*|(\.[0-9]+)?(e[-+]?[0-9]{1,6})?)")
 _VECTOR = rf"\[{_NUMBER.pattern}(, {_NUMBER.pattern})*\]"
 _ARRAY = re.compile(rf"{_VECTOR}|\[{_VECTOR}(, {_VECTOR})*\]")
+_MATRIX_WIDTH = 40  # characters of a row that fit the column of checks
 _ALL_DIGITS = 17  # of a float
 
 
@@ -105,6 +106,11 @@ def as_number(value: Cell | Fraction) -> Number | None:
     return Fraction(value) if is_stored else None
 
 
+def is_array(value: Cell) -> bool:
+    """Whether a cell holds a vector or a matrix, as a search writes them."""
+    return isinstance(value, str) and bool(_ARRAY.fullmatch(value))
+
+
 def key_tex(value: Cell, exact: bool) -> str | None:
     r"""The value of a case's key in TeX, unless it is text. A counterexample's must be `exact`.
 
@@ -113,16 +119,23 @@ def key_tex(value: Cell, exact: bool) -> str | None:
     >>> print(key_tex(0.9999999, True), key_tex(1 / 3, True), key_tex("[1, -1/3]", True))
     1 - 10^{-7} 1/3 [1, -1/3]
     """
-    if isinstance(value, str) and _ARRAY.fullmatch(value):
-        rows = [
-            [_number_key(Fraction(x) if "/" in x else float(x), exact) for x in row.split(", ")]
-            for row in value.strip("[]").split("], [")
-        ]
+    if isinstance(value, str) and is_array(value):
+        written = value.strip("[]").split("], [")
+        rows = [[_entry(x, exact) for x in row.split(", ")] for row in written]
+        listed = ", ".join(f"[{', '.join(row)}]" for row in rows)
         if not value.startswith("[["):
-            return f"[{', '.join(rows[0])}]"
+            return listed
+        if len(rows[0]) > 8 or max(len("".join(row)) for row in rows) > _MATRIX_WIDTH:
+            return f"[{listed}]"  # which can run over several lines
         return r"\begin{bmatrix}" + r" \\ ".join(map(" & ".join, rows)) + r"\end{bmatrix}"
     number = as_number(value)
     return None if number is None else _number_key(number, exact)
+
+
+def _entry(written: str, exact: bool) -> str:
+    if exact or len(written) <= 4:
+        return written if "/" in written else _number_key(float(written), exact)
+    return tex(float(Fraction(written)), 4)
 
 
 def _number_key(value: Number, exact: bool) -> str:

@@ -77,4 +77,6 @@ def _value(value: Any, form: str, digits: int, table: Mapping[str, str]) -> str:
 def _setting(name: str, value: Cell, exact: bool) -> str:
     if (shown := key_tex(value, exact)) is None:
         return f"{text(name)} = {text(value)}"
+    if shown.startswith("[") and len(shown) > 24:  # a line can break only between formulas
+        shown = shown.replace(", ", ",$ $")
     return f"${letter} = {shown}$" if (letter := symbol(name)) else f"{text(name)} = ${shown}$"

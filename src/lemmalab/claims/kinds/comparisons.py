@@ -127,7 +127,8 @@ def _assess(
     elif comparison.tolerance is not None:
         method = comparison.tolerance.describe("tolerance")
     else:
-        method = phrase("rounding", relative=comparison.rounding, precision=comparison.precision)
+        key = "rounding" if comparison.precision == "float64" else "coarse rounding"
+        method = phrase(key, relative=comparison.rounding, precision=comparison.precision)
     keys = arguments.keys(cases, by, (measured, bound))
     assessed = Assessment(keys, values, status, faults, sides.badness(), [method], sides.describe)
     if search:

@@ -69,7 +69,14 @@ def distribution(
     method = [phrase("dkw", trials=trials_phrase(trials))]
     method += [*([phrase("at the largest", x=x)] if x else []), margin.describe("margin")]
     estimates = Estimates(
-        keys, seen, band, np.array(faults, dtype=object), method, remedy="finer bins"
+        keys,
+        seen,
+        band,
+        np.array(faults, dtype=object),
+        method,
+        what="largest gap",
+        against="a margin",
+        remedy="finer bins",
     )
     target = Target("<=", np.full(len(bins), margin.absolute), None)
     return Claim(name, statement, "sampled", expected, "<=", partial(assess, estimates, target))

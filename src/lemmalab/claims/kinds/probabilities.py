@@ -25,6 +25,8 @@ from lemmalab.errors import InputError
 from lemmalab.outcome import Expected
 from lemmalab.outcome.phrases import phrase
 
+_GRID_ALARM = 0.001
+
 
 def probability(
     name: str,
@@ -71,6 +73,8 @@ def probability(
         estimates = replace(estimates, method=[reach, *estimates.method])
     in_reach = partial(_in_reach, target, arguments.floats(cases, trials), headroom)
     decide = partial(assess, estimates, target, in_reach=in_reach, vacuous=target.contains(0, 1))
+    if headroom is not None:  # many cases are out of reach by design, and one may well be unlucky
+        decide = partial(decide, alarm=_GRID_ALARM)
     return Claim(name, statement, "sampled", expected, relation, decide)
 
 

@@ -35,8 +35,8 @@ def rate(
 ) -> Claim:
     """Claim that `y` goes as `x ** exponent`, or else as `ratio ** x`.
 
-    x: a column with three values or more. The rate is about its largest values; if it is a power
-        and none exceeds 1, as for a step size, about its smallest.
+    x: a column with three values or more. The rate is about its largest values, or for a power
+        its smallest, if those are further from 1, as step sizes are.
     y: a column. In a sampled table it is "hits", for a probability, or "total", for a mean with
         the premises that `expectation` takes.
     margin: how far the fitted exponent or ratio may be from the claimed one.

@@ -42,6 +42,7 @@ def find(record: Record, budget: int, seed: int) -> Findings:
     def ranked(points: Iterable[Point]) -> list[Point]:
         return sorted(points, key=lambda point: -heights.get(point, 0))
 
+    doubted = ranked(record.having("inconclusive"))  # before plainer points, which are not vetted
     if record.space.is_grid:
         failed = [p for p in record.having("refuted") if record.vet(p) == "refuted"]
         others = list(record.having("holds", "rounded away", "vacuous"))
@@ -55,7 +56,7 @@ def find(record: Record, budget: int, seed: int) -> Findings:
         others = [*(_shortened(record, point, floor) for point in shown), *plain]
         others.sort(key=lambda point: -round(_violation(record, point), 9))
     set_aside = [point for point, status in record.vetted.items() if status == "rounded away"]
-    unsettled = ranked(record.having("inconclusive"))[:1] if not failed else []
+    unsettled = doubted[:1] if not failed else []
     pairs = record.having("refuted", "inconclusive", "holds", "rounded away", "vacuous")
     rows = {point: pairs[point] for point in (*failed, *unsettled, *others) if point in pairs}
     doubt = None
@@ -117,9 +118,10 @@ def _plainest_tie(record: Record, point: Point) -> list[Point]:
         plain = tuple(axis.clip(round(x, digits)) for axis, x in axes)
         trial = record.attempt(plain) if all(round(x, digits) == x for x in plain) else None
         if trial and _violation(record, plain) >= -ROUNDING:
-            return (
-                [plain] if trial.status != "refuted" or record.vet(plain) != "rounded away" else []
+            is_excess = (
+                trial.status in ("refuted", "inconclusive") and _violation(record, plain) > 0
             )
+            return [] if is_excess and record.vet(plain) != "refuted" else [plain]
     return []
 
 

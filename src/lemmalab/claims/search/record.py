@@ -62,8 +62,10 @@ class Record:
             self.seen[point] = trial = self._evaluate(point)
         except SidesError as error:
             if not self._set_aside_failure(point):
-                where = ", ".join(f"{k}={v}" for k, v in self.space.cells(point).items())
-                raise InputError(f"at {where}, the function {error}") from error.__cause__
+                where = "".join(f"{k}={v}, " for k, v in self.space.cells(point).items())
+                raise InputError(
+                    f"{where and 'at '}{where}the function {error}"
+                ) from error.__cause__
             return None
         if trial and trial.status in ("refuted", "inconclusive") and not self.is_refuted:
             if math.inf in map(abs, trial.pair):

@@ -23,9 +23,8 @@ Sampled = Literal["<=", ">=", "=="]
 
 _GROWTH = [step * 10**power for power in range(10) for step in (1, 2, 5)][1:]
 # A case that is out of reach leaves the claim open if its data would refute at this risk. A false
-# alarm costs a verdict, never a wrong one. A claim with a margin is attained in every case, so its
-# cases share the risk; one without is expected to have room to spare.
-_ALARM, _SHARED_ALARM = 0.005, 0.001
+# alarm costs a verdict, and gives no wrong one.
+ALARM = 0.05
 
 
 @dataclass(frozen=True)
@@ -96,6 +95,8 @@ class Estimates:
     faults: Array
     method: list[Phrase]
     is_approximate: bool = False
+    what: str = "estimate"  # the phrase for the quantity
+    against: str = ""  # the phrase for the bound, if it is no ordinary one
     remedy: str = "wider margin"  # the phrase for what would help where no scale does
     hint: list[Phrase] = field(default_factory=list)  # for any undecided case
     fault_values: Row = field(default_factory=dict)
@@ -127,9 +128,9 @@ def against_sample(
 
     faults = np.where(first.faults != "", first.faults, second.faults[row])
     method = [*first.method, phrase("two samples")]
-    return replace(first, limits=limits, faults=faults, method=method), Target(
-        relation, bound, margin
-    )
+    return replace(
+        first, limits=limits, faults=faults, method=method, against="another estimate"
+    ), Target(relation, bound, margin)
 
 
 def assess(
@@ -139,6 +140,7 @@ def assess(
     scale: int,
     in_reach: Callable[[float, int], Array] | None = None,
     vacuous: Array | bool = False,
+    alarm: float = ALARM,
 ) -> Assessment:
     """`in_reach(risk, growth)` says which cases the trials could confirm, without seeing them."""
     risk = shared_risk(error_rate, len(estimates.measured))
@@ -154,7 +156,8 @@ def assess(
 
     assessed = from_limits(estimates, target, error_rate, scale, risk, status_at)
     unreached = assessed.status == "out of reach"
-    alarm = shared_risk(_SHARED_ALARM, int(unreached.sum())) if target.margin else _ALARM
+    if target.margin:  # then every case is at its bound, where false alarms add up
+        alarm = shared_risk(alarm, int(unreached.sum()))
     against = (
         unreached & target.excludes(*estimates.limits(alarm, 1)) if unreached.any() else unreached
     )
@@ -198,7 +201,8 @@ def from_limits(
             measured=measured[row],
             limits=[cell(low[row]), cell(high[row])],
             bound=bound[row],
-            noun=noun(target.relation),
+            what=phrase(estimates.what),
+            noun=phrase(estimates.against) if estimates.against else noun(target.relation),
             digits=digits if status[row] == "refuted" else min(digits, 6),
         )
         if status[row] == "refuted":

@@ -66,7 +66,11 @@ class Series:
 
     def _towards_limit(self, rows: Array) -> Array:
         rows = rows[np.argsort(self.x[rows])]
-        return rows[::-1] if self.claimed.ratio is None and self.x[rows].max() <= 1 else rows
+        return (
+            rows[::-1]
+            if self.claimed.ratio is None and self.x[rows[0]] * self.x[rows[-1]] < 1
+            else rows
+        )
 
     def _fault(self, rows: Array) -> str:
         x = self.x[rows]
@@ -112,7 +116,7 @@ class Series:
             target.excludes(*whole[1:]),
             abs(last[0] - whole[0]) <= width + last[2] - last[1],
         )
-        is_slowed = has_floor & (drift > 0) & ~is_straight
+        is_slowed = has_floor & ~is_straight
         refuted = target.excludes(*ahead) & (is_off | bends) & ~is_slowed
         refuted |= is_off & is_straight & target.excludes(last[0], last[0])
         onward = self.claimed.of([np.add(one.last, 2 * one.drift) for one in fits]).reshape(-1, 3).T
@@ -129,6 +133,7 @@ class Series:
         slopes = replace(
             self.points,
             keys=self.keys,
+            what=self.claimed.kind,
             measured=shown[0],
             limits=lambda risk, growth: tuple(self._fitted(risk, growth)[0][1:]),
             faults=self.faults,
@@ -172,12 +177,14 @@ class Series:
 
     @np.errstate(all="ignore")
     def _picture(self, risk: float) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The points, with the claimed rate as a line through the last of each series."""
+        """The points, with the claimed rate as a line through one end of each series."""
         y, line = self.points.measured, np.full(len(self.x), np.nan)
         for rows, claimed in zip(self.rows, self.target.bound, strict=True):
-            x, last = self.x[rows], rows[-1]
+            x, end = self.x[rows], rows[-1 if self.target.relation == "==" else 0]
             is_power = self.claimed.ratio is None
-            line[rows] = y[last] * ((x / x[-1]) ** claimed if is_power else claimed ** (x - x[-1]))
+            line[rows] = y[end] * (
+                (x / self.x[end]) ** claimed if is_power else claimed ** (x - self.x[end])
+            )
         values = pd.DataFrame({"measured": y, "bound": line})
         low, high = self.points.limits(risk, 1)
         return self.points.keys, values.assign(low=low, high=high) if risk else values

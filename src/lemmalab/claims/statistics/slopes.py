@@ -7,7 +7,9 @@ import numpy as np
 
 from lemmalab.claims.claim import Array
 
-_ROUNDING_FLOOR = 1e-13  # of the largest value, where an error computed in floats stops falling
+# An error computed in floats stops falling at about this share of its first value. That of a finite
+# difference turns round sooner, somewhere below the second number.
+_ROUNDING_FLOOR, _TURNING_POINT = 1e-13, 1e-6
 
 
 class Slope(NamedTuple):
@@ -44,10 +46,12 @@ def fit(x: Array, y: Array, low: Array, high: Array) -> Fit:
     first = min(int(np.searchsorted(gone, 1 / 3 - 1e-9)), second - 1)
     last = slope(second, count)
     turns = np.diff(np.diff(np.log(y[first:])) / np.diff(x[first:]))
+    drift = last.fitted - slope(first, second + 1).fitted
+    is_low = y.min() < _ROUNDING_FLOOR * y[0] or y.min() < min(_TURNING_POINT, y[-1])
     return Fit(
         whole=slope(0, count),
         last=last,
-        drift=last.fitted - slope(first, second + 1).fitted,
+        drift=drift,
         bends=bool((turns >= 0).all() or (turns <= 0).all()),
-        has_floor=bool(y.min() < _ROUNDING_FLOOR * y.max()),
+        has_floor=bool(is_low and drift * (x[-1] - x[0]) > 0),
     )

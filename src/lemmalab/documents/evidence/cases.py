@@ -7,7 +7,15 @@ from dataclasses import dataclass
 from lemmalab.documents.digits import natural
 from lemmalab.documents.tree import Node, Prose
 from lemmalab.outcome import Case, Cell, Outcome, Status
-from lemmalab.outcome.notation import RELATIONS, as_number, digits_apart, key_tex, symbol, tex
+from lemmalab.outcome.notation import (
+    RELATIONS,
+    as_number,
+    digits_apart,
+    is_array,
+    key_tex,
+    symbol,
+    tex,
+)
 from lemmalab.outcome.phrases import phrase, word
 
 ROWS = 3
@@ -40,12 +48,16 @@ class Cases:
 
 
 def case_table(outcome: Outcome) -> Cases | None:
-    """The table, or None where there are no numbers to show."""
+    """The table, or None where it has nothing to show."""
     is_equality = outcome.relation == "=="
     cases = _distinct(outcome.tightest, is_equality)[:ROWS]
+    if outcome.searched and outcome.verdict == "refuted":  # its other cases are beside the point
+        cases = [case for case in cases if case.status == "refuted"]
     if not cases or outcome.evidence == "symbolic":
         return None
     first = cases[0].keys
+    if any(map(is_array, first.values())):  # they fit no cell, and the finding has the worst
+        return None
     varying = [key for key in first if any(case.keys[key] != first[key] for case in cases)]
     rows = [_row(case, [(_key(case, key),) for key in varying], is_equality) for case in cases]
     headings: list[Prose] = [(heading(key),) for key in varying]
@@ -125,5 +137,4 @@ def _cell(cell: Cell, digits: int) -> Node:
 
 def _width(cell: Prose) -> int:
     """About how many characters wide a cell is, with the gap after it."""
-    rows = (re.sub(r"\\times|\\\w+\{bmatrix\}|[{}^]", "", node.text).split(r"\\") for node in cell)
-    return 2 + sum(max(map(len, lines)) for lines in rows)
+    return 2 + sum(len(re.sub(r"\\times|[{}^]", "", node.text)) for node in cell)
