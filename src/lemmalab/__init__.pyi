@@ -8,6 +8,7 @@ from .claims.kinds.identities import identity as identity
 from .claims.kinds.probabilities import probability as probability
 from .claims.kinds.rates import quantile_rate as quantile_rate
 from .claims.kinds.rates import rate as rate
+from .claims.picture import draw as draw
 from .claims.search.arrays import matrices as matrices
 from .claims.search.arrays import positive_semidefinite as positive_semidefinite
 from .claims.search.arrays import simplex as simplex
@@ -20,6 +21,7 @@ from .claims.statistics.histograms import histogram as histogram
 from .claims.statistics.histograms import quantiles as quantiles
 from .claims.statistics.means import totals as totals
 from .claims.tolerance import Tolerance as Tolerance
+from .experiment.claim_functions import claim as claim
 from .experiment.data import data_file as data_file
 from .experiment.notebook import Result as Result
 from .experiment.notebook import run as run

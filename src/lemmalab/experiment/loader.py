@@ -7,16 +7,36 @@ kernels. The package's own are all in one file, and stay where Numba puts them.
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from importlib import machinery, util
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import CodeType, ModuleType
+from typing import Any
 
 from lemmalab.experiment.libraries import is_installed
 from lemmalab.locations import PACKAGE
+
+STATEMENT = "_statement_of_"  # and a claim's name: its docstring, in a job that runs without them
+
+
+class StagePart(ABC):
+    """A top-level value that adds to the stages of its script, as a claim's function does."""
+
+    @abstractmethod
+    def join(self, stages: dict[str, Any]) -> None: ...
+
+
+def with_parts(names: Mapping[str, Any], parts: Iterable[StagePart]) -> ModuleType:
+    """A script as the stages see it. Its own names stay as they are."""
+    script = ModuleType(names["__name__"])
+    vars(script).update(names)
+    for part in dict.fromkeys(parts):
+        part.join(vars(script))
+    return script
 
 
 @cache
@@ -95,7 +115,9 @@ def imported(
             Path(folder, f"{name}.py").write_text(alias, encoding="ascii")
             sys.path.append(folder)
             spec.loader.exec_module(module)
-            yield module
+            parts = [x for x in vars(module).values() if isinstance(x, StagePart)]
+            own = [part for part in parts if part.__module__ == name]
+            yield with_parts(vars(module), own) if own else module
     finally:
         if loky := sys.modules.get("joblib.externals.loky"):  # its workers would keep the old code
             loky.get_reusable_executor(reuse=True).shutdown()

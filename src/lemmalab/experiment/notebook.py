@@ -10,23 +10,32 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from lemmalab.errors import InputError
-from lemmalab.experiment import calls, loader
+from lemmalab.experiment import calls, display, loader
+from lemmalab.experiment.params import Params
 from lemmalab.experiment.tables import NamedTables
 from lemmalab.experiment.tallies import fold
-from lemmalab.locations import TEMPLATES
+from lemmalab.locations import BUNDLED, TEMPLATES
 from lemmalab.outcome import Outcome
 from lemmalab.results import layout
+from lemmalab.text import read_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from lemmalab.experiment.claim_functions import ClaimFunction
 
-@dataclass(frozen=True)
+_MACROS = layout.WRITEUPS / "macros.tex"
+
+
+@dataclass(frozen=True, repr=False)
 class Result:
-    """An experiment's tables. Its verdicts and figures are worked out when asked for."""
+    """An experiment's tables. Its verdicts and figures are worked out when asked for.
+
+    It prints as its verdicts, and in Jupyter it shows its figures too. `run` has an example.
+    """
 
     tables: NamedTables
-    script: Path
+    script: "Path | ClaimFunction"
     scale: int
     error_rate: float
 
@@ -42,18 +51,36 @@ class Result:
         return {name: outcome for name, (outcome, _) in judged.items()}
 
     def figure(self, name: str = "") -> "Figure":
-        """Draw `plot`, or `plot_NAME`, as the script now stands."""
+        """Draw `plot`, or `plot_NAME`, or that of the claim NAME, as the script now stands."""
         from lemmalab.experiment.figures import draw
         from lemmalab.experiment.style import read_style
 
-        own = self.script.parents[2] / layout.TEMPLATES / layout.STYLE
+        own = self._course / layout.TEMPLATES / layout.STYLE
         style = own if own.exists() else TEMPLATES / own.name
         with _imported(self.script) as script:
             return draw(script, f"plot_{name}" if name else "plot", self.tables, read_style(style))
 
+    @property
+    def _course(self) -> Path:
+        return self.script.parents[2] if isinstance(self.script, Path) else Path.cwd()
+
+    def __repr__(self) -> str:
+        return display.as_text(self.outcomes.values()) or f"Tables: {', '.join(self.tables)}"
+
+    def _repr_markdown_(self) -> str:
+        with _imported(self.script) as script:
+            plots = [name for name, value in vars(script).items() if callable(value)]
+        names = [name[len("plot_") :] for name in plots if name.partition("_")[0] == "plot"]
+        macros = self._course / _MACROS
+        return display.as_markdown(
+            self.outcomes.values(),
+            {name: self.figure(name) for name in names},
+            read_text(macros if macros.exists() else BUNDLED / _MACROS),
+        ) or repr(self)
+
 
 def run(
-    script: str | Path,
+    script: "str | Path | ClaimFunction",
     *,
     seed: int = 0,
     scale: int = 1,
@@ -62,11 +89,26 @@ def run(
 ) -> Result:
     """Run scripts/SHEET/NAME.py to the tables that the workflow gives with the same settings.
 
-    Nothing is stored, config.yaml is not read, and the script's own errors keep their traceback.
+    script: its path; or one function that `claim` has made a claim, by itself.
+    seed, scale, error_rate: as in config.yaml, which is not read.
+    params: values for some of the script's `Params`.
+
+    Nothing is stored, and the script's own errors keep their traceback.
+
+    >>> import lemmalab as ll
+    >>> @ll.claim(n=[2, 4])
+    ... def squares(n):
+    ...     "$n^2 = 2^n$"
+    ...     return n**2, "==", 2**n
+    >>> run(squares)
+    squares: holds. The two sides are exactly equal.
     """
-    path = Path(script).absolute()
-    if not path.is_file():
+    if callable(script) and not isinstance(script, loader.StagePart):
+        raise InputError("to run a function, put @ll.claim(...) before it")
+    path = script if isinstance(script, loader.StagePart) else Path(script).absolute()
+    if isinstance(path, Path) and not path.is_file():
         raise InputError("there is no such script", str(script))
+    subject = f"{path.parent.name}/{path.stem}" if isinstance(path, Path) else ""
     if scale < 1 or not 0 < error_rate < 1:
         raise InputError("scale must be at least 1, and error_rate between 0 and 1")
     with _imported(path) as module:
@@ -76,9 +118,7 @@ def run(
         values = calls.params_of(module, params or {})
         sampled: dict[str, Any] = {}
         batches = range(scale if hasattr(module, "sample") else 0)
-        for tallies in calls.sample(
-            module, values, f"{path.parent.name}/{path.stem}", seed, batches
-        ):
+        for tallies in calls.sample(module, values, subject, seed, batches):
             for name, tally in tallies.items():
                 earlier = [sampled[name]] if name in sampled else []
                 sampled[name] = fold([*earlier, tally.rows], tally.folds)
@@ -86,7 +126,13 @@ def run(
 
 
 @contextmanager
-def _imported(script: Path) -> Iterator[ModuleType]:
+def _imported(script: "Path | ClaimFunction") -> Iterator[ModuleType]:
+    if not isinstance(script, Path):
+        names = script.function.__globals__
+        yield loader.with_parts(
+            {"__name__": "claim", "Params": names.get("Params", Params)}, [script]
+        )
+        return
     loader.source.cache_clear()  # a notebook outlives edits
     with TemporaryDirectory() as kernels, loader.imported(script, kernels) as module:
         yield module

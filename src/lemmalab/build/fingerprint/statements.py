@@ -4,10 +4,11 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from lemmalab.build.stages import STAGES
 from lemmalab.errors import InputError
+from lemmalab.experiment.loader import STATEMENT
 from lemmalab.results.digests import digest
 
 Dotted = tuple[str, ...]
@@ -33,12 +34,18 @@ class Statement(NamedTuple):
     only_binds: bool  # so that a stage which does not use its names can go without it
     dynamic: bool
     reads_text: bool
+    claim: frozenset[str] | None  # the arguments of a claim's function
 
 
 def split(source: bytes, docstrings: bool = False) -> list[ast.stmt]:
     """The statements that an import runs, with a statement of its own for each name imported."""
     with warnings.catch_warnings(action="ignore"):
         tree = ast.parse(source)
+    # A claim's docstring is its statement. It stays as a constant, which only its verdict uses.
+    for claim in filter(is_claim, [] if docstrings else [*tree.body]):
+        tree.body += ast.parse(
+            f"{STATEMENT}{claim.name} = {ast.get_docstring(claim, False)!r}"
+        ).body
     for node in ast.walk(tree):
         if isinstance(node, _DEFINITIONS) and not docstrings:
             empty: list[ast.stmt] = [ast.copy_location(ast.Pass(), node)]
@@ -63,6 +70,15 @@ def parse(source: bytes, file: str, package: Dotted) -> tuple[Statement, ...]:
         raise InputError(f"syntax error: {error.msg}", file, error.lineno) from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"cannot be read as Python: {error}", file) from None
+
+
+def is_claim(node: ast.AST) -> TypeGuard[ast.FunctionDef]:
+    outermost = node.decorator_list[:1] if isinstance(node, ast.FunctionDef) else []
+    return any(_last_name(getattr(one, "func", one)) == "claim" for one in outermost)
+
+
+def _arguments(function: ast.FunctionDef) -> frozenset[str]:
+    return frozenset(one.arg for one in (*function.args.args, *function.args.kwonlyargs))
 
 
 def _is_text(node: ast.stmt) -> bool:
@@ -94,6 +110,7 @@ def _summarise(node: ast.stmt, file: str, package: Dotted) -> Statement:
         only_binds=_only_binds(node),
         dynamic=bool(ends & _DYNAMIC) or any(use[:2] == ("sys", "modules") for use in uses),
         reads_text=any(_last_name(part) in _TEXT for part in parts),
+        claim=_arguments(node) if is_claim(node) else None,
     )
 
 
@@ -103,8 +120,10 @@ def _only_binds(node: ast.stmt) -> bool:
             return node.names[0].name != "*" and getattr(node, "module", "") != "__future__"
         case ast.FunctionDef(name=name, decorator_list=decorators, args=arguments):
             defaults = filter(None, (*arguments.defaults, *arguments.kw_defaults))
-            return bool(ENTRY_POINT.fullmatch(name)) or not (
-                decorators or any(map(_runs, defaults))
+            return (
+                bool(ENTRY_POINT.fullmatch(name))
+                or is_claim(node)
+                or not (decorators or any(map(_runs, defaults)))
             )
         case ast.Assign(targets=[ast.Name()], value=value):
             return not _runs(value)

@@ -1,7 +1,7 @@
 """The tasks of one experiment."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from lemmalab.build.settings.model import ExperimentSettings, Settings
 from lemmalab.build.settings.written import Setting
 from lemmalab.build.task import Task, variables_of
 from lemmalab.errors import InputError
-from lemmalab.experiment.loader import search_folders, source
+from lemmalab.experiment.loader import STATEMENT, search_folders, source
 from lemmalab.results.digests import content_digest, digest
 from lemmalab.results.layout import STYLE
 
@@ -35,19 +35,30 @@ class ExperimentPlan:
         return [task for task in (*self.tables, self.judge, self.plot) if task]
 
 
-def entry_points(modules: Modules, script: Path) -> list[str]:
-    """The functions of a script that the workflow calls. One that only plots is a helper module."""
-    module, found = modules.script(script), []
+def entry_points(modules: Modules, script: Path) -> dict[str, list[str]]:
+    """The functions that the workflow calls, each with the script's names that it needs.
+
+    A script that only plots is a helper module.
+    """
+    module = modules.script(script)
+    found: dict[str, list[str]] = {}
     for name in filter(ENTRY_POINT.fullmatch, sorted(module.bindings)):
         last = module.statements[module.bindings[name][-1]]
         if name.startswith("plot_"):
-            found += [name] if last.kind is ast.FunctionDef else []
+            found |= {name: [name]} if last.kind is ast.FunctionDef else {}
         elif last.kind not in (ast.Import, ast.ImportFrom) or modules.top(
             last.imports[0][2][0],
             search_folders(script),  # not `from random import sample`
         ):
-            found.append(name)
-    return [] if all(name.startswith("plot") for name in found) else found
+            found[name] = [name]
+    for statement in module.statements:
+        if statement.claim is not None:
+            name = statement.binds[0]
+            found.setdefault("sample" if "rng" in statement.claim else "compute", []).append(name)
+            found.setdefault("claims", []).extend([name, STATEMENT + name])
+            if statement.claim - {"params"}:
+                found.setdefault(f"plot_{name}", [name])
+    return {} if all(name.startswith("plot") for name in found) else found
 
 
 def plan_experiment(
@@ -64,7 +75,7 @@ def plan_experiment(
     tables, judge, plot = [], None, None
 
     def simulate(stage: str, arguments: dict[str, Any], detail: str = "") -> Task:
-        code, identity = planner.code(script, [stage, "Params"]), [arguments, threads]
+        code, identity = planner.code(script, [*defined[stage], "Params"]), [arguments, threads]
         return planner.task(
             stage,
             subject,
@@ -92,7 +103,7 @@ def plan_experiment(
     if "claims" in defined:
         scale = settings.scale if "sample" in defined else 1
         arguments: dict[str, Any] = {"error_rate": settings.error_rate, "scale": scale}
-        code = planner.code(script, ["claims"])
+        code = planner.code(script, defined["claims"])
         judge = planner.task("judge", subject, arguments, script=code, needs=tuple(tables))
     if figures := _figures(script.stem, defined):
         kinds = sorted({"svg" if name == "html" else "pdf" for name in settings.formats})
@@ -102,7 +113,9 @@ def plan_experiment(
             subject,
             arguments | {"style": style},
             identity=arguments,
-            script=planner.code(script, list(figures.values())),
+            script=planner.code(
+                script, [name for plot in figures.values() for name in defined[plot]]
+            ),
             needs=tuple(tables),
             files={STYLE: style},
         )
@@ -121,7 +134,7 @@ def _deal(settings: Settings, planned: int) -> list[tuple[int, int, str]]:
     return [(start, stop, f"(batches {start + 1}-{stop})" * (scale > 1)) for start, stop in ends]
 
 
-def _figures(stem: str, defined: list[str]) -> dict[str, str]:
+def _figures(stem: str, defined: Iterable[str]) -> dict[str, str]:
     """`plot` draws the figure named after the script, and `plot_NAME` the figure STEM.NAME."""
     plots = (name for name in defined if name.startswith("plot"))
     return {stem + name.removeprefix("plot").replace("_", ".", 1): name for name in plots}

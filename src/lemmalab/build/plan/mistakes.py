@@ -3,6 +3,7 @@
 import ast
 from difflib import get_close_matches
 
+from lemmalab.build.fingerprint.statements import ENTRY_POINT, is_claim
 from lemmalab.errors import InputError
 
 _ARGUMENTS = {
@@ -11,18 +12,28 @@ _ARGUMENTS = {
     "claims": ("tables",),
     "plot": ("tables", "figure"),
 }
-_CLAIMS = "inequality equality identity probability expectation rate quantile_rate"
+_CLAIMS = "inequality equality identity probability expectation distribution rate quantile_rate"
 _CONSTRUCTORS = {f"{package}.{name}" for package in ("ll", "lemmalab") for name in _CLAIMS.split()}
 
 
 def check_script(source: bytes, file: str) -> None:
     tree = ast.parse(source)
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    defined = {getattr(node, "name", "") for node in tree.body}
+    defined = [getattr(node, "name", "") for node in tree.body]
+    claims = list(filter(is_claim, tree.body))
     for node in ast.walk(tree):
         problem = None
-        if isinstance(node, ast.FunctionDef | ast.ClassDef) and node in tree.body:
-            problem = _misspelt(node.name, defined, used) or _misdeclared(node)
+        if isinstance(node, ast.FunctionDef) and node in claims:
+            is_taken = ENTRY_POINT.fullmatch(node.name) or defined.count(node.name) > 1
+            problem = f"the name '{node.name}' is taken: rename this claim" if is_taken else None
+        elif isinstance(node, ast.Attribute) and ast.unparse(node) in (
+            "ll.claim",
+            "lemmalab.claim",
+        ):
+            is_lost = not any(node in ast.walk(one.decorator_list[0]) for one in claims)
+            problem = "put @ll.claim first, on a function at the top level" if is_lost else None
+        elif isinstance(node, ast.FunctionDef | ast.ClassDef) and node in tree.body:
+            problem = _misspelt(node.name, set(defined), used) or _misdeclared(node)
         elif isinstance(node, ast.ImportFrom) and node.level:
             problem = "a script is in no package: import the module without the leading dot"
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):

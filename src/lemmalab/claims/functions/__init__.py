@@ -1,0 +1,1 @@
+"""Claims stated as one function each, on top of the constructors."""

@@ -1,0 +1,236 @@
+"""One function as one claim, through `ll.run`. tests/workflow has what the workflow reruns."""
+
+import io
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sympy
+from claims.judging import margin
+from scipy import stats
+
+import lemmalab as ll
+from lemmalab.errors import InputError
+
+UNIT, NEAR = ll.reals(0, 1), margin(absolute=0.05)
+X = sympy.Symbol("x", real=True)
+
+
+def stated(function, **given):
+    function.__name__, function.__doc__ = "c", "A statement."
+    return ll.claim(**given)(function)
+
+
+def judged(function, **given):
+    return ll.run(stated(function, **given)).outcomes["c"]
+
+
+def normal(rng, mean=0.0, size=20_000):
+    return rng.normal(mean, size=size)
+
+
+# Each is true for k = 1 and false for k = 2.
+KINDS = {
+    "grid": ("numeric", lambda k, x: (k * math.sin(x), "<", x), {"x": [0.1, 1, 10]}),
+    "exact": ("exact", lambda k, n: (Fraction(1, n), ">=", Fraction(k, n + 1)), {"n": range(1, 9)}),
+    "search": ("numeric", lambda k, x: (math.exp(x), ">=", 1 + k * x), {"x": UNIT, "budget": 400}),
+    "equality": (
+        "numeric",
+        lambda k, a: (np.trace(a @ a), "==", k * (a * a).sum()),
+        {"a": ll.symmetric(2), "budget": 400},
+    ),
+    "probability": (
+        "sampled",
+        lambda k, t, rng: (normal(rng) > t, "<", math.exp(-(k**3) * t * t / 2)),
+        {"t": [0.5, 1, 2]},
+    ),
+    "mean": (
+        "sampled",
+        lambda k, s, rng: (s * normal(rng) ** 2, "==", k * s),
+        {"s": [0.1, 0.5], "variance": lambda s: 2 * s * s, "margin": NEAR},
+    ),
+    "mean in a range": (
+        "sampled",
+        lambda k, b, rng: (rng.uniform(0, b, 5000), ">=", 0.4 * k * b),
+        {"b": [1, 5], "within": lambda b: (0, b)},
+    ),
+    "no premise": (
+        "approximate",
+        lambda k, rng: (rng.exponential(size=5000), ">=", 0.8 * k),
+        {"approximate": True},
+    ),
+    "two means": (
+        "sampled",
+        lambda k, rng: (normal(rng, k), "<=", normal(rng, 1.5, 5000)),
+        {"sub_gaussian": 1},
+    ),
+    "two probabilities": ("sampled", lambda k, rng: (normal(rng) > k, ">=", normal(rng) > 1.5), {}),
+    "law": (
+        "sampled",
+        lambda k, n, rng: (rng.binomial(n, 2 / n, 20_000), "~", stats.poisson(2 * k)),
+        {"n": [3, 500], "against": "n", "margin": NEAR},
+    ),
+    "rate": (
+        "numeric",
+        lambda k, n: n**-k / 3,
+        {"n": [1.0, 10.0, 100.0], "exponent": -1, "margin": NEAR},
+    ),
+    "rate of a probability": (
+        "sampled",
+        lambda k, m, rng: rng.binomial(k * m, 0.5, 50_000) == 0,
+        {"m": [1, 2, 3, 4], "ratio": 0.5, "margin": margin(absolute=0.1)},
+    ),
+    "rate of a median": (
+        "sampled",
+        lambda k, n, rng: abs(rng.standard_cauchy(9000)) / n**k,
+        {"n": [1, 30, 1000], "exponent": -1, "margin": NEAR},
+    ),
+    "rate of a mean": (
+        "sampled",
+        lambda k, n, rng: rng.random(9000) / n**k,
+        {"n": [1, 30, 1000], "exponent": -1, "margin": NEAR, "within": lambda n, k: (0, n**-k)},
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_kind_of_claim_follows_from_the_function(kind):
+    evidence, function, given = KINDS[kind]
+    true, false = (ll.run(stated(function, k=k, **given), scale=2) for k in (1, 2))
+    assert (true.outcomes["c"].evidence, true.outcomes["c"].verdict) == (evidence, "holds")
+    assert false.outcomes["c"].verdict == "refuted"
+    (axes,) = true.figure("c").axes
+    assert len(axes.get_legend().texts) >= 2
+
+
+def test_an_identity_and_a_constant():
+    assert judged(lambda: (sympy.sin(2 * X), "==", 2 * sympy.sin(X))).verdict == "refuted"
+    assert judged(lambda: ((X + 1) ** 2, "==", X**2 + 2 * X + 1)).evidence == "symbolic"
+    assert judged(lambda: (math.pi, "<", Fraction(22, 7))).verdict == "holds"
+
+
+def test_the_table_has_the_variables_and_counts_that_follow_the_law():
+    function = stated(
+        lambda n, t, rng: (normal(rng) > t, "<=", 0.5), n=7, t=[0, 1, 2], where=lambda t: t > 0
+    )
+    table = ll.run(function, scale=3).tables["c"]
+    assert table[["n", "t", "trials"]].to_numpy().tolist() == [[7, 1, 60_000], [7, 2, 60_000]]
+    low, high = stats.binom.interval(1 - 1e-6, 60_000, stats.norm.sf(table["t"]))
+    assert ((low <= table["hits"]) & (table["hits"] <= high)).all()
+
+
+def test_the_figure_draws_the_measurement_and_the_bound():
+    function = stated(lambda n: (n**2, "<=", 2**n), n=[4, 8, 16, 32, 64])
+    figure = ll.run(function).figure("c")
+    measured, bound, _ = (line.get_ydata() for line in figure.axes[0].lines)
+    assert (list(measured), list(bound)) == (
+        [16, 64, 256, 1024, 4096],
+        [2.0**2**i for i in range(2, 7)],
+    )
+    assert (figure.axes[0].get_xscale(), figure.axes[0].get_yscale()) == ("log", "log")
+
+
+def test_numbers_beyond_the_floats_leave_a_figure_whole():
+    result = ll.run(stated(lambda n: (math.factorial(n), "<=", n**n), n=ll.integers(1, 400)))
+    result.figure("c").savefig(io.BytesIO(), format="svg")
+    assert (result.outcomes["c"].evidence, result.outcomes["c"].verdict) == ("exact", "holds")
+
+
+def test_an_authors_words_stay_text_in_a_figure():
+    function = stated(lambda law, t: (t, "<=", 9), law=["$5 {", r"a_b \x $"], t=[1, 2])
+    figure = ll.run(function).figure("c")
+    figure.savefig(io.BytesIO(), format="svg")
+    assert figure.axes[0].get_legend().texts[0].get_text() == r"law = \$5 {"
+
+
+@pytest.mark.parametrize(
+    ("function", "given", "message"),
+    [
+        (lambda: (X**2, ">=", 0), {}, "SymPy decides only"),
+        (lambda n, rng: normal(rng), {"n": [1, 2, 3], "exponent": 1, "margin": NEAR}, "take abs"),
+        (lambda x: x < 1, {"x": UNIT}, "must return three things"),
+        (lambda x: (x, 1), {"x": [1]}, "must return three things"),
+        (lambda x: (x, "=<", 1), {"x": [1]}, "must return three things"),
+        (lambda x: (x, "<=" if x > 1 else ">=", 1), {"x": [1, 2]}, "same at every point"),
+        (lambda x: (x, "<=", x), {"x": ll.vectors(2)}, "two real numbers"),
+        (lambda x: (1 / x, "<=", 1), {"x": [1, 0]}, "at x=0, the function raised ZeroDivision"),
+        (lambda x: (x, "<=", 1), {}, "'x' needs its values"),
+        (lambda x: (x, "<=", 1), {"x": (0, 1)}, "list of values"),
+        (lambda x: (x, "<=", 1), {"x": [1], "expectd": "holds"}, "did you mean 'expected'"),
+        (lambda x: (x, "<=", 1), {"x": [1], "margin": NEAR}, "margin= has no use"),
+        (lambda rng: (np.mean(normal(rng) > 0), "<=", 1), {}, "Do not average"),
+        (lambda rng: (rng.random((9, 9)) < 0.5, "<=", 1), {}, "each independent trial"),
+        (lambda rng: (normal(rng), "<=", normal(rng).mean()), {"variance": 1}, "bound changes"),
+        (lambda rng: (normal(rng), "<=", 1), {}, "no sample can bound a mean"),
+        (lambda rng: (normal(rng), "~", stats.norm), {}, "needs margin="),
+        (lambda rng: (np.zeros(99, bool), "<=", 0.5), {}, "draws nothing"),
+        (lambda t, rng: (normal(rng) > t, "<=", 0.5), {"t": UNIT}, "list of values"),
+        (lambda hits, rng: (normal(rng) > hits, "<=", 0.5), {"hits": 1}, "rename the variable"),
+        (
+            lambda m, n: m / n,
+            {"m": [1, 2, 3], "n": [1, 2, 3], "exponent": 1, "margin": NEAR},
+            "against=",
+        ),
+    ],
+)
+def test_a_mistake_is_refused_with_what_to_do(function, given, message):
+    with pytest.raises(InputError, match=message):
+        judged(function, **given)
+
+
+SCRIPT = '''
+import numpy as np, pandas as pd, lemmalab as ll
+
+class Params(ll.Params):
+    trials: int = 1000
+
+def compute(params):
+    return {"own": pd.DataFrame({"a": np.linspace(0, 1, 9, dtype="float32") / 3})}
+
+def claims(tables):
+    yield ll.equality("thirds", "s", tables["own"].assign(b=np.arange(9) / 24), "a", "b")
+
+@ll.claim(p=[0.1, 0.2])
+def coin(p, params, rng):
+    r"""A statement
+    of two lines, with $\\nu$."""
+    return rng.random(params.trials) < p, "<=", 0.5
+'''
+
+
+@pytest.fixture
+def script(tmp_path):
+    path = tmp_path / "scripts" / "week" / "mixed.py"
+    path.parent.mkdir(parents=True)
+    path.write_text(SCRIPT)
+    return path
+
+
+def test_functions_and_stages_share_a_script(script):
+    result = ll.run(script, params={"trials": 500})
+    assert [one.verdict for one in result.outcomes.values()] == ["holds", "holds"]
+    assert "float32" in result.outcomes["thirds"].method
+    assert result.outcomes["coin"].statement == r"A statement of two lines, with $\nu$."
+    assert set(result.tables["coin"]["trials"]) == {500}
+
+
+def test_another_claim_changes_no_draws(script):
+    before = ll.run(script).tables["coin"]
+    first = SCRIPT[SCRIPT.index("@ll.claim") :].replace("coin", "another")
+    script.write_text(SCRIPT.replace("@ll.claim", first + "\n@ll.claim"))
+    after = ll.run(script).tables
+    assert after["coin"].equals(before) and not after["another"].equals(before)
+
+
+def test_a_mistake_names_its_line(script):
+    script.write_text(SCRIPT.replace('"<=", 0.5', "0.5"))
+    with pytest.raises(InputError, match=r"mixed\.py:13: claim 'coin'"):
+        ll.run(script)
+
+
+def test_jupyter_shows_the_verdicts_and_the_figures(script):
+    shown = ll.run(script)._repr_markdown_()
+    assert "**✓ coin: holds** (sampled). A statement" in shown
+    assert shown.count("](data:image/png;base64,") == 1
+    assert r"\newcommand{\R}" in shown

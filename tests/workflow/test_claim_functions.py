@@ -1,0 +1,67 @@
+"""A script of claims' functions in the workflow, and what an edit to it reruns."""
+
+import pytest
+
+import lemmalab as ll
+
+PATH = "scripts/week1/short.py"
+SCRIPT = '''
+import lemmalab as ll
+
+@ll.claim(n=[4, 5, 6])
+def powers(n):
+    """Squares fall behind."""
+    return n**2, "<=", 2**n
+
+@ll.claim(p=[0.1, 0.2])
+def coin(p, rng):
+    """Heads are rare."""
+    return rng.random(1000) < p, "<=", 0.5
+'''
+
+
+@pytest.fixture
+def short(built):
+    built.write(PATH, SCRIPT)
+    return built
+
+
+def stages(run):
+    return {task.split()[0] for task in run.tasks}
+
+
+@pytest.mark.slow
+def test_each_edit_reruns_only_what_it_can_change(short):
+    assert "2 claims: 2 hold" in short.run("week1/short").output
+    short.edit(PATH, "Heads are rare.", "Heads are uncommon.")
+    assert stages(short.run("week1/short")) == {"judge"}
+    short.edit(PATH, "import lemmalab as ll", "import lemmalab as ll  # a comment")
+    assert stages(short.run("week1/short")) == set()
+    short.edit(PATH, "[4, 5, 6]", "[4, 5, 7]")
+    assert short.run("week1/short").simulated == {"compute week1/short"}
+    short.write(
+        PATH, short.read(PATH) + "\ndef plot_coin(tables, figure):\n    figure.subplots()\n"
+    )
+    assert stages(short.run("week1/short")) == {"plot"}
+    short.run("--set", "scale=3")
+    assert "Heads are uncommon." in short.read("results/claims.csv")
+    in_process = ll.run(short / PATH, scale=3).tables["coin"]["hits"].tolist()
+    assert [int(row["hits"]) for row in short.table("week1/short/coin")] == in_process
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("def coin", "def powers", "short.py:4: the name 'powers' is taken"),
+        ("def coin", "def sample", "short.py:9: the name 'sample' is taken"),
+        ("@ll.claim(p=", "@print\n@ll.claim(p=", "short.py:9: put @ll.claim first"),
+        ("n=[4, 5, 6]", "m=[4]", "short.py:3: 'm' is neither an argument nor an option"),
+        ('    """Heads are rare."""\n', "", "short.py:8: claim 'coin': its statement is its doc"),
+        ("return n**2,", "return 1 / (n - 5),", "short.py:6: claim 'powers': at n=5"),
+    ],
+)
+def test_a_mistake_is_told_by_its_line(short, old, new, message):
+    short.edit(PATH, old, new)
+    run = short.run("week1/short", status=2 if "taken" in message or "first" in message else 1)
+    assert f"scripts/week1/{message}" in run.output and "Traceback" not in run.output
