@@ -65,7 +65,7 @@ def test_the_files_to_open_exist(followed):
 
 
 def test_the_counts_follow_the_chi_squared_law(followed):
-    rows = followed.table("week1/projection/distortion")
+    rows = followed.table("week1/projection/lemma")
     assert rows
     for row in rows:
         k, epsilon = int(row["k"]), float(row["epsilon"])
@@ -75,7 +75,7 @@ def test_the_counts_follow_the_chi_squared_law(followed):
 
 
 def test_the_caption_quotes_the_table(followed):
-    (row,) = (row for row in followed.table("week1/projection/distortion") if row["k"] == "50")
+    (row,) = (row for row in followed.table("week1/projection/lemma") if row["k"] == "50")
     words = " ".join(followed.page("report/week1").split())
     assert f"{row['hits']} of {int(row['trials']):,} projections" in words
 
