@@ -42,14 +42,19 @@ class RoundingTest:
             for ulps in (_ULPS, -_ULPS):
                 change = _change(pair, self._run(arguments, run, ulps))
                 if change and excess / 2 <= change < math.inf:
-                    runs = range(run, run + _RUNS)
-                    grows = any(self._grows(arguments, one, pair, comparison) for one in runs)
-                    return "rounded away" if grows else "inconclusive"
+                    grows = (
+                        self._grows(arguments, run + k, pair, comparison) for k in range(_RUNS)
+                    )
+                    return "rounded away" if self._has_doubt or any(grows) else self._doubt()
                 is_clear &= change * _CLEARANCE <= excess
             if is_clear and run + 1 >= _RUNS:
                 return "refuted"
-            if not is_clear and self._has_doubt:  # one more doubt changes no verdict
+            if not is_clear and self._has_doubt:
                 break
+        return self._doubt()
+
+    def _doubt(self) -> Status:
+        """From now on only a clear counterexample can change the verdict, which saves runs."""
         self._has_doubt = True
         return "inconclusive"
 
