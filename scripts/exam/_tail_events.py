@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 import lemmalab as ll
-from lemmalab.claims.statistics.limits import binomial
+from lemmalab.claims.limits import binomial
 from lemmalab.numerics.estimators import hits
 from lemmalab.numerics.laws import Exact, Law
 from lemmalab.numerics.tails import Level, tail

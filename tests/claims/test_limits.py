@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest, poisson
 
-from lemmalab.claims.statistics import limits
+from lemmalab.claims import limits
 
 
 @pytest.mark.parametrize(("hits", "trials"), [(0, 1), (1, 1), (3, 10), (0, 500), (499, 500)])

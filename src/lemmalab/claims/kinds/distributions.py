@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lemmalab.claims import arguments
+from lemmalab.claims import arguments, limits
 from lemmalab.claims.arguments import Columns
 from lemmalab.claims.claim import Array, Claim
-from lemmalab.claims.statistics import limits
 from lemmalab.claims.statistics.histograms import Bins, split
 from lemmalab.claims.statistics.intervals import Estimates, Target, assess, trials_phrase
 from lemmalab.claims.tolerance import Tolerance

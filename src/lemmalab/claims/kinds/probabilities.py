@@ -6,10 +6,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from lemmalab.claims import arguments
+from lemmalab.claims import arguments, limits
 from lemmalab.claims.arguments import Columns, Side
 from lemmalab.claims.claim import Array, Claim, first_fault
-from lemmalab.claims.statistics import limits
 from lemmalab.claims.statistics.intervals import (
     Estimates,
     Sampled,

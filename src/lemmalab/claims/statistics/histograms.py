@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lemmalab.claims import arguments
+from lemmalab.claims import arguments, limits
 from lemmalab.claims.arguments import Columns
 from lemmalab.claims.claim import Array
-from lemmalab.claims.statistics import limits
 from lemmalab.claims.statistics.intervals import Estimates, not_counts, trials_phrase
 from lemmalab.errors import InputError
 from lemmalab.outcome import FOLDS

@@ -11,7 +11,7 @@ import pandas as pd
 
 from lemmalab.claims import arguments
 from lemmalab.claims.claim import Array, Assessment, Row
-from lemmalab.claims.statistics.limits import shared_risk
+from lemmalab.claims.limits import shared_risk
 from lemmalab.claims.tolerance import Tolerance
 from lemmalab.claims.wording import lead, noun
 from lemmalab.errors import InputError

@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lemmalab.claims import arguments
+from lemmalab.claims import arguments, limits
 from lemmalab.claims.arguments import Columns, Side
 from lemmalab.claims.claim import Array, first_fault
 from lemmalab.claims.comparison import ROUNDING
-from lemmalab.claims.statistics import limits
 from lemmalab.claims.statistics.intervals import Estimates, trial_faults, trials_phrase
 from lemmalab.errors import InputError
 from lemmalab.outcome import FOLDS

@@ -6,9 +6,8 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from lemmalab.claims import arguments
+from lemmalab.claims import arguments, limits
 from lemmalab.claims.claim import Array, Assessment
-from lemmalab.claims.statistics import limits
 from lemmalab.claims.statistics.histograms import groups
 from lemmalab.claims.statistics.intervals import Estimates, Sampled, Target, from_limits
 from lemmalab.claims.statistics.slopes import Fit, fit
