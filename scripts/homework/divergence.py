@@ -117,6 +117,7 @@ def compute(params: Params) -> ll.Tables:
 
 def claims(tables: ll.Tables) -> Iterator[ll.Claim]:
     pairs, by, small = tables["pairs"], ["family", "n", "distance"], tables["quarters"]
+    pairs["distance"] = [float(f"{x:.3g}") for x in pairs["distance"]]  # here it only names a pair
     yield ll.inequality(
         "convex",
         r"$x^\eta y^{1-\eta} \le \eta x + (1-\eta) y$, which is the convexity of $-\log$.",

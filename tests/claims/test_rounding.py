@@ -10,6 +10,7 @@ from claims.judging import outcome
 from scipy import special, stats
 
 import lemmalab as ll
+from lemmalab.errors import InputError
 
 UNIT, AROUND = ll.reals(0, 1), ll.reals(-4, 4)
 NORMAL = stats.norm()
@@ -117,6 +118,14 @@ OPEN = {
 def test_verdicts(name, cases, expected):
     sides, domain = cases[name]
     assert judged(sides, x=domain).verdict == expected
+
+
+@pytest.mark.parametrize(
+    "pole", [lambda x: 1 / (x - 1), lambda x: log(x - 1), lambda x: sin(x - 1) / (x - 1)]
+)
+def test_a_pole_is_no_rounding(pole):
+    with pytest.raises(InputError, match=r"at x=1\.0, the function raised"):
+        ll.search(lambda x: (pole(x), 9), x=[2.0, 1.0])
 
 
 def test_a_doubtful_row_refutes_nothing_even_when_the_table_forgets_its_search():

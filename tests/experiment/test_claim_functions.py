@@ -149,6 +149,16 @@ def test_an_authors_words_stay_text_in_a_figure():
     [
         (lambda: (X**2, ">=", 0), {}, "SymPy decides only"),
         (lambda n, rng: normal(rng), {"n": [1, 2, 3], "exponent": 1, "margin": NEAR}, "take abs"),
+        (
+            lambda x: (x * np.random.random(), "<=", 0.9),
+            {"x": UNIT, "budget": 100},
+            "different values",
+        ),
+        (
+            lambda n: np.random.random() / n,
+            {"n": [1, 2, 3], "exponent": -1, "margin": NEAR},
+            "different values",
+        ),
         (lambda x: x < 1, {"x": UNIT}, "must return three things"),
         (lambda x: (x, 1), {"x": [1]}, "must return three things"),
         (lambda x: (x, "=<", 1), {"x": [1]}, "must return three things"),

@@ -18,7 +18,7 @@ from lemmalab.claims.kinds.rates import rate
 from lemmalab.claims.search.domains import Range
 from lemmalab.claims.search.findings import Findings
 from lemmalab.claims.search.record import Record
-from lemmalab.claims.search.search import BUDGET, by_name, search_space, table_of
+from lemmalab.claims.search.search import BUDGET, by_name, check_repeats, search_space, table_of
 from lemmalab.claims.search.sides import Sides
 from lemmalab.claims.search.summary import Summary
 from lemmalab.errors import InputError
@@ -49,6 +49,9 @@ def tables(stated: Definition, params: object) -> dict[str, pd.DataFrame]:
         rows = [
             keys | {"value": _value(stated.call(x, params=params))} for x, keys in stated.cases()
         ]
+        check_repeats(
+            [rows[0]["value"]], [_value(stated.call(next(stated.cases())[0], params=params))]
+        )
         return {stated.name: pd.DataFrame(rows)}
     if not stated.space.domains and _is_symbolic(stated.call({}, params=params)):
         stated.taking("an identity")

@@ -18,8 +18,7 @@ class Namespaces:
     """The global and enclosed names through which functions and their helpers reach libraries."""
 
     def __init__(self, functions: tuple[Any, ...], noise: Noise) -> None:
-        paths = sysconfig.get_paths()
-        self._libraries = (paths["stdlib"], paths["purelib"], str(Path(__file__).parents[2]))
+        self._libraries = (sysconfig.get_path("stdlib"), str(Path(__file__).parents[2]), "<frozen")
         self._noise = noise
         self._seen: set[int] = set()
         self._swaps: list[tuple[Callable[[Any], None], Any, Any]] = []  # how, plain, noisy
@@ -41,7 +40,9 @@ class Namespaces:
             return any(map(self._is_authors, _methods(value)))
         file = getattr(value, "__file__", None) if isinstance(value, ModuleType) else None
         file = value.__code__.co_filename if isinstance(value, FunctionType) else file
-        return bool(file) and not str(file).startswith((*self._libraries, "<frozen"))
+        return bool(file) and not (
+            str(file).startswith(self._libraries) or "-packages/" in str(file)
+        )
 
     def _replace(self, assign: Callable[[Any], None], value: Any) -> None:
         if Library.stands_for(value) and not self._is_authors(value):

@@ -61,7 +61,7 @@ class RoundingTest:
     def explains_failure(self, arguments: Arguments) -> bool:
         """Whether the function has a value here once it rounds otherwise: 0/0 by underflow, say."""
         runs = ((run, ulps) for run in range(2 * _RUNS) for ulps in (_ULPS, -_ULPS))
-        pairs = filter(None, (self._run(arguments, *run) for run in runs))
+        pairs = filter(None, (self._run(arguments, run, ulps, at_point=True) for run, ulps in runs))
         return any(math.inf not in map(abs, pair) for pair in pairs)
 
     def is_solid(self, arguments: Arguments, pair: Pair, comparison: Comparison) -> bool:
@@ -92,10 +92,18 @@ class RoundingTest:
                 return True
         return False
 
-    def _run(self, arguments: Arguments, run: int, ulps: float) -> Pair | None:
-        """The sides, or None if there are none. A variable, too, is only near its decimal."""
+    def _run(
+        self, arguments: Arguments, run: int, ulps: float, at_point: bool = False
+    ) -> Pair | None:
+        """The sides, or None if there are none. A variable, too, is only near its decimal.
+
+        `at_point` leaves the variables where they are, so that a pole stays one.
+        """
         self.noise.start(run, ulps)
-        noisy = {name: self.noise.carry(self.noise.moved(x)) for name, x in arguments().items()}
+        values = arguments().items()
+        noisy = {
+            name: self.noise.carry(x if at_point else self.noise.moved(x)) for name, x in values
+        }
         with self._namespaces.noisy():
             try:
                 return self.sides(**noisy)

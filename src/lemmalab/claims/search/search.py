@@ -3,7 +3,7 @@
 import inspect
 import math
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -25,6 +25,7 @@ from lemmalab.outcome import Relation
 
 BUDGET = 8000
 MAX_GRID = 1_000_000
+_REPEATS = 20  # points that are evaluated twice
 
 
 def search(
@@ -105,7 +106,21 @@ def search_space(
     record = Record(space, sides, RoundingTest(sides, (*sources, *sum(grids, ()))))
     # A NaN is reported with its point, which a warning is not.
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-        return record, find(record, budget, seed)
+        found = find(record, budget, seed)
+        tried = [(point, trial.pair) for point, trial in record.seen.items() if trial]
+        for point, pair in tried[:: 1 + len(tried) // _REPEATS]:
+            check_repeats(pair, sides(**space.arguments(point)) or ())
+    return record, found
+
+
+def check_repeats(first: Sequence[float], again: Sequence[float]) -> None:
+    """Chance in a function would pass for rounding, or for a value that is certain."""
+    pairs = zip(first, again, strict=False)
+    if not all(a == b or math.isclose(as_float(a), as_float(b)) for a, b in pairs if a == a):
+        raise InputError(
+            "the function gives different values at the same point. To sample, give a claim's "
+            "function the argument rng; to try random inputs, give them domains"
+        )
 
 
 def table_of(record: Record, found: Findings) -> pd.DataFrame:

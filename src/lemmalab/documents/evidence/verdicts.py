@@ -49,7 +49,7 @@ def headline(outcome: Outcome) -> str:
         key = f"inconclusive, was to {'hold' if outcome.expected == 'holds' else 'fail'}"
     elif not outcome.as_expected:
         key = f"{outcome.verdict} unexpectedly"
-    elif outcome.searched or outcome.evidence == "symbolic":
+    elif outcome.searched or outcome.evidence == "symbolic" or outcome.cases == 1:
         key = "holds in a search" if outcome.searched else "holds"
         key = key if outcome.verdict == "holds" else "refuted as expected"
     else:
