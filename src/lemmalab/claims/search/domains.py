@@ -4,8 +4,8 @@ import itertools
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 from fractions import Fraction
 from functools import cached_property
@@ -54,31 +54,39 @@ class Range(Domain):
     def build(self, numbers: Sequence[Any], others: Mapping[str, Any]) -> Any:
         return numbers[0]
 
-    def at(self, position: float, depth: int) -> float:
-        """The value at a position in [0, 1]. Real values come within 10**-depth of the ends.
+    def scale(self, depth: int) -> Callable[[float], float]:
+        """From a position in [0, 1] to a value. Real values come within 10**-depth of the ends.
 
         The middle half of the positions covers the range evenly, and each outer quarter closes
         in on its end on a logarithmic scale. A range around 0 is two ranges that end there.
         """
-        low, high = self.low, self.high
-        if low < 0 < high and not (self.whole and high - low < _FEW):
-            low, high = (low, 0.0) if position < 0.5 else (0.0, high)
-            position = 2 * position - (position >= 0.5)
-        width = high - low + self.whole
-        nearest = 0.5 if self.whole else min(width, 1) * 10.0 ** -min(depth, self.deepest)
-        if not self.whole:  # thousands of floats from the end, so that a point has neighbours
-            nearest = max(nearest, min(1e-12 * abs(low if position < 0.5 else high), width / 16))
-        knee = max(width / 16, nearest)
-        inward = 4 * max(min(position, 1 - position), 0)
-        if self.whole and width <= _FEW:
-            distance = inward * width / 4
-        elif inward < 1:
-            distance = nearest * (knee / nearest) ** inward
-        else:
-            distance = knee + (width / 2 - knee) * (inward - 1)
-        if self.whole:
-            distance = math.floor(distance)
-        return self.clip(low + distance if position < 0.5 else high - distance)
+        if self.low < 0 < self.high and not (self.whole and self.high - self.low < _FEW):
+            below, above = (replace(self, **{end: 0.0}).scale(depth) for end in ("high", "low"))  # type: ignore[arg-type]
+            return lambda position: (
+                below(2 * position) if position < 0.5 else above(2 * position - 1)
+            )
+        up, down = self._inward(self.low, depth), self._inward(self.high, depth)
+        low, high, clip = self.low, self.high, self.clip
+        return lambda position: clip(
+            low + up(4 * position) if position < 0.5 else high - down(4 - 4 * position)
+        )
+
+    def _inward(self, end: float, depth: int) -> Callable[[float], float]:
+        """The distance from an end, after so many quarters of the positions."""
+        width, whole = self.high - self.low + self.whole, self.whole
+        # A real stays thousands of floats from the end, so that a point has neighbours.
+        least = min(1e-12 * abs(end), width / 16)
+        nearest = 0.5 if whole else max(min(width, 1) * 10.0 ** -min(depth, self.deepest), least)
+        knee = width / 4 if whole and width <= _FEW else max(width / 16, nearest)
+
+        def distance(quarters: float) -> float:
+            if quarters >= 1 or (whole and width <= _FEW):
+                found = knee + (width / 2 - knee) * (quarters - 1)
+            else:
+                found = nearest * (knee / nearest) ** quarters if quarters > 0 else nearest
+            return math.floor(found) if whole else found
+
+        return distance
 
     def clip(self, value: float) -> float:
         """The nearest value in the range: an int, if the range is of integers."""

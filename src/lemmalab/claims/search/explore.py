@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import operator
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -41,7 +42,7 @@ def explore(record: Record, budget: int, rng: np.random.Generator) -> Positions:
     positions: Positions = {}
     usual = 0.0
     for depth, share, floor in _PASSES:
-        one = _Pass(record, depth)
+        one = _Pass(record, [axis.scale(depth) for axis in space.ranges])
         half = int(budget * share / 2)
         one.survey(half, rng)
         usual = usual or usual_size(record)
@@ -55,15 +56,14 @@ def explore(record: Record, budget: int, rng: np.random.Generator) -> Positions:
 
 @dataclass
 class _Pass:
-    """One pass over the domain, to within 10**-depth of its ends."""
+    """One pass over the domain, as near to its ends as the scales come."""
 
     record: Record
-    depth: int
+    scales: list[Callable[[float], float]]
     visited: Positions = field(default_factory=dict)
 
     def visit(self, position: list[float]) -> Trial | None:
-        axes = zip(self.record.space.ranges, position, strict=True)
-        point = tuple([axis.at(where, self.depth) for axis, where in axes])
+        point = tuple(map(operator.call, self.scales, position))
         if trial := self.record(point):
             self.visited.setdefault(point, position)
         return trial
@@ -82,13 +82,13 @@ class _Pass:
         """Climb from separate peaks of the survey, and evolve its best points together."""
         from scipy.optimize import Bounds, minimize
 
+        comparison = self.record.comparison
+
         def cost(position: Array) -> float:
-            return -promise(self.visit(position.tolist()), self.record.comparison, floor)
+            return -promise(self.visit(position.tolist()), comparison, floor)
 
         positions = np.array(list(self.visited.values()))
-        costs = np.array(
-            [-promise(self.record(p), self.record.comparison, floor) for p in self.visited]
-        )
+        costs = np.array([-promise(self.record(p), comparison, floor) for p in self.visited])
         order = np.argsort(costs, kind="stable")
         size = positions.shape[1]
         bounds = Bounds(np.full(size, -_OVERHANG), np.full(size, 1 + _OVERHANG))
@@ -166,13 +166,15 @@ def promise(trial: Trial | None, comparison: Comparison, floor: float) -> float:
     lhs, rhs = trial.pair
     if not (isinstance(lhs, float) or isinstance(rhs, float)):
         size = max(abs(lhs), abs(rhs))
-        lhs, rhs = (
-            float(x / size if size and not 1e-300 < size < 1e300 else x) for x in (lhs, rhs)
-        )
-    lhs, floor = rhs if is_last_bits(lhs, rhs) else lhs, max(floor, sys.float_info.min)
-    allowed = comparison.tolerance.absolute if comparison.tolerance else 0
-    excess, base = comparison.excess(lhs, rhs) - allowed - floor, min(abs(lhs), abs(rhs))
-    base = min(base, max(size_near_one(lhs, rhs), _NEXT_TO_ONE)) + floor * 1e-12
+        scale = size if size and not 1e-300 < size < 1e300 else 1
+        lhs, rhs = float(lhs / scale), float(rhs / scale)
+    excess, base = comparison.excess(lhs, rhs), min(abs(lhs), abs(rhs))
+    if abs(excess) < base / 100:  # the sides are close
+        excess = 0 if is_last_bits(lhs, rhs) else excess
+        base = min(base, max(size_near_one(lhs, rhs), _NEXT_TO_ONE))
+    floor = max(floor, sys.float_info.min)
+    excess -= floor + (comparison.tolerance.absolute if comparison.tolerance else 0)
+    base += floor * 1e-12
     if not math.isfinite(abs(excess) + base):
         return _LOWEST
     height = math.copysign(math.log(abs(excess) + base) - math.log(base), excess)

@@ -37,10 +37,10 @@ def find(record: Record, budget: int, seed: int) -> Findings:
     positions = explore(record, budget, np.random.default_rng(seed))
     tried = sum(bool(trial) or point in record.vetted for point, trial in record.seen.items())
     floor = usual_size(record) * 1e-11
-    heights = {p: promise(trial, record.comparison, floor) for p, trial in record.seen.items()}
+    comparison = record.comparison
 
     def ranked(points: Iterable[Point]) -> list[Point]:
-        return sorted(points, key=lambda point: -heights.get(point, 0))
+        return sorted(points, key=lambda point: -promise(record.seen[point], comparison, floor))
 
     doubted = ranked(record.having("inconclusive"))  # before plainer points, which are not vetted
     if record.space.is_grid:

@@ -1,6 +1,5 @@
 """Call an author's function at a point, and hold it to returning two numbers."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -39,25 +38,25 @@ class Sides:
                 lhs, rhs = self._number(lhs), self._number(rhs)
         except (TypeError, ValueError, OverflowError):
             raise SidesError(f"must give two real numbers, but gave {returned!r:.80}") from None
-        if isinstance(lhs, float) or isinstance(rhs, float):
+        if isinstance(lhs, float) != isinstance(rhs, float):
             lhs, rhs = (
                 x if x == 1 else as_float(x) for x in (lhs, rhs)
             )  # an exact 1 is no rounding
-            if math.isnan(lhs) or math.isnan(rhs):
-                raise SidesError(f"returned NaN (lhs={lhs!r}, rhs={rhs!r})")
+        if lhs != lhs or rhs != rhs:
+            raise SidesError(f"returned NaN (lhs={lhs!r}, rhs={rhs!r})")
         return lhs, rhs
 
     def unpack(self, returned: Any) -> Any:
         return returned
 
     def _number(self, value: Any) -> Any:
+        if isinstance(value, float):
+            return float(value)
         if isinstance(value, np.ndarray | np.generic):
             if value.dtype.name in ("float16", "float32"):
                 coarsest = min(self.comparison.precision, value.dtype.name)
                 self.comparison = replace(self.comparison, precision=coarsest)
             value = value.item()
-        if isinstance(value, float):
-            return float(value)
         if isinstance(value, Integral):
             return int(value)
         if isinstance(value, Rational):
