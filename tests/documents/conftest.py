@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from matplotlib.figure import Figure
 
+from lemmalab.documents.bibliography import read_bibliography
+from lemmalab.documents.html.prose import HtmlProse
 from lemmalab.documents.html.sheet import write_html
 from lemmalab.documents.inputs import Experiment, Sheet, Source
 from lemmalab.documents.latex.pdf import write_pdf
@@ -77,24 +79,26 @@ def question():
 def sheet(drawn):
     """A checked sheet of write-ups named 1.md, 2.md, ..., with the experiment `demo`."""
 
-    def make(*texts, top=None, outcomes=(), macros="", **fields):
+    def make(*texts, top=None, outcomes=(), macros="", bibliography="", **fields):
         sources = [Source(f"report/week/{n}.md", text) for n, text in enumerate(texts, 1)]
         sources += [Source("report/week/sheet.md", top)] if top else []
         defined = [MACROS, Source("report/week/macros.tex", macros)]
         outlines = [read_outline(source, defined) for source in sources]
-        check_sheet(outlines)
+        works = bibliography and read_bibliography(Source("report/references.bib", bibliography))
+        check_sheet(outlines, works or ())
         script = Source("scripts/week/demo.py", "def plot():\n    return '<b>' # SCRIPT\n")
         demo = Experiment(script, TABLES, {o.name: o for o in outcomes}, {"demo": drawn})
         usual = Sheet(
             name="week",
             edition="solutions",
-            writeups=sources,
+            writeups=[outline.writeup for outline in outlines],
             macros=defined,
             images={i.path: drawn.with_name("picture.png") for o in outlines for i in o.images},
             experiments={"demo": demo},
             templates=[TEMPLATES],
             formats=["html", "tex", "pdf"],
             error_rate=1e-6,
+            works=works or {},
         )
         return replace(usual, **fields)
 
@@ -118,6 +122,18 @@ def page(tmp_path):
 def words(page):
     """The text of a sheet's page."""
     return lambda sheet: " ".join(html.unescape(re.sub("<[^>]*>", "", page(sheet))).split())
+
+
+@pytest.fixture(scope="session")
+def prose(question):
+    """The HTML of a question's Markdown, with no page around it."""
+
+    def render(asked, macros=""):
+        defined = [MACROS, Source("report/week/macros.tex", macros)]
+        writeup = read_outline(Source("report/week/1.md", question(asked)), defined).writeup
+        return str(HtmlProse().html(writeup.blocks[0].children)).replace(">\n", ">").strip()
+
+    return render
 
 
 @pytest.fixture

@@ -22,13 +22,13 @@ def summary(sheet, question, outcome):
         outcome("wrong", "refuted", "refuted"),
     ]
     erratum = "::: erratum <b> & $x$\nSo.\n::: check demo.wrong\n:::\n:::"
-    made = sheet(
+    texts = (
         question(rest="::: check demo.late\n:::\n::: check demo.wrong\n:::", label="2.10"),
         question(rest=erratum, label="2.9"),
         question(label="3"),
-        outcomes=outcomes,
     )
-    outlines = [read_outline(source, []) for source in made.writeups]
+    made = sheet(*texts, outcomes=outcomes)
+    outlines = [read_outline(Source(f"{n}.md", text), []) for n, text in enumerate(texts)]
     by_name = {"demo": made.experiments["demo"].outcomes}
     return made, SheetSummary("week", outlines, by_name, ["html", "tex"], ["pdf"])
 

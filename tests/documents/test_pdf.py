@@ -1,5 +1,6 @@
 """pdflatex: its bytes, its confinement, its errors, and layouts that strain it."""
 
+import re
 import shutil
 import subprocess
 
@@ -33,8 +34,9 @@ def test_the_cache_saves_a_pass_and_changes_no_byte(sheet, question, pdf, tmp_pa
 @pytest.mark.parametrize(
     ("asked", "message"),
     [
-        ("Fine.\n\nStill fine,\nbut not 漢.", r"2.md:9: .*Unicode character 漢"),
-        ("Fine.\n\n$\\varointclockwise$", r"2.md:8: .*\\varointclockwise is not known"),
+        ("Fine.\n\nStill fine,\nbut not 🧪.", r"2.md:9: .*no font for 🧪"),
+        pytest.param("Доказать\n\n🧪", r"2.md:8: .*no font for 🧪", marks=pytest.mark.slow),
+        ("Fine.\n\n$\\text{🧪}$", r"2.md:8: .*no font for 🧪"),
     ],
 )
 def test_a_tex_error_names_its_write_up(sheet, question, pdf, asked, message):
@@ -105,3 +107,32 @@ def test_a_long_solution_starts_under_its_statement(sheet, question, outcome, pd
     made = sheet(question(rest=solution), outcomes=[outcome("a")])
     command = ["pdftotext", "-l", "1", pdf(made), "-"]
     assert b"Step 0." in subprocess.run(command, capture_output=True, check=True).stdout
+
+
+def _sizes(file):
+    """Each word of a PDF with its height and its left edge, in points."""
+    boxes = subprocess.run(["pdftotext", "-bbox", file, "-"], capture_output=True, text=True).stdout
+    found = re.findall(r'xMin="(.*?)" yMin="(.*?)" xMax=".*?" yMax="(.*?)">(.*?)<', boxes)
+    return {word: (float(low) - float(high), float(left)) for left, high, low, word in found}
+
+
+def test_wide_tables_and_code_wrap_at_a_size_that_can_be_read(sheet, question, pdf):
+    wordy = "|" + " Head |" * 5 + "\n|" + "-|" * 5 + "\n|" + " a cell of many plain words |" * 5
+    cells = "".join(f" {n}.2345 |" for n in range(18))
+    numbers = f"|{' h |' * 18}\n|{'-|' * 18}\n|{cells}"
+    code = "```\n    first = " + "item + " * 7 + "123456.789\n```"
+    sizes = _sizes(pdf(sheet(question(rest=f"::: solution\n{wordy}\n\n{numbers}\n\n{code}\n:::"))))
+    assert min(sizes[word][0] for word in ("plain", "1.2345", "17.2345")) > 0.7 * sizes["Why?"][0]
+    assert sizes["123456.789"][1] > sizes["first"][1]
+
+
+@pytest.mark.slow
+def test_a_very_long_solution_runs_over_pages(sheet, question, pdf):
+    rows = r" \\ ".join(rf"x &= \text{{row{n}}}" for n in range(120))
+    steps = "\n\n".join(f"Step{n} {'of many words ' * 12}" for n in range(1000))
+    solution = f"::: solution\n$$\\begin{{aligned}}{rows}\\end{{aligned}}$$\n\n{steps}\n:::"
+    sizes = _sizes(pdf(sheet(question(rest=solution))))
+    heights = [sizes[f"row{n}"][0] for n in range(120)] + [
+        sizes[f"Step{n}"][0] for n in range(1000)
+    ]
+    assert min(heights) > 0.9 * sizes["Why?"][0]

@@ -56,7 +56,7 @@ def test_files_as_people_save_them(sheet, page, form):
 def test_a_display_needs_no_blank_line_and_may_hold_one(sheet, question, page, tex):
     made = sheet(question("Take\n$$\na\n\n- b\n$$\nand stop."))
     assert re.search(r'Take\s<span class="display">.*<mo>−</mo>.*\sand stop', page(made))
-    assert "\\[\na\n- b\n\\]" in tex(made)
+    assert r"\begin{equation*}a - b\end{equation*}" in tex(made)
 
 
 def test_bars_in_a_table_stay_in_their_formula(sheet, question, page, tex):
@@ -72,12 +72,12 @@ def test_bars_in_a_table_stay_in_their_formula(sheet, question, page, tex):
     [
         (r"It costs \$5, or \$x\$.", "It costs $5, or $x$."),
         ("From $5 to $10, and $x$.", "From $5 to $10, and x."),
-        ("<script>alert(1)</script> <b>x</b>", "<script>alert(1)</script> <b>x</b>"),
-        (r"\input{x} \textbf{y} \end{document}", r"\input{x} \textbf{y} \end{document}"),
-        ("{{ 1 + 1 }} {% if %} {# c #} ((( 2 )))", "{{ 1 + 1 }} {% if %} {# c #} ((( 2 )))"),
+        (r"\<script>alert(1)\</script> a < b > c", "<script>alert(1)</script> a < b > c"),
+        (r"\\input{x} \\end{document} \@home", r"\input{x} \end{document} @home"),
+        (r"{{ 1 + 1 }} \{\% if \%} {# c #} ((( 2 )))", "{{ 1 + 1 }} {% if %} {# c #} ((( 2 )))"),
         ("`{{ $a$ << a.b.c >> }}`", "{{ $a$ << a.b.c >> }}"),
         ("```\n:::\n$x$ \\end{code} --a\n```", ":::  $x$ \\end{code} --a".replace("  ", " ")),
-        ('"Quoted" -- it\'s – so', "“Quoted” -- it’s – so"),
+        ('"Quoted" -- it\'s 3--5, --help', "“Quoted” – it’s 3–5, --help"),
         ("- [1] first", "[1] first"),
     ],
 )
@@ -88,7 +88,7 @@ def test_text_stays_text(sheet, question, words, pdf, pdf_text, written, shown):
 
 
 def test_special_characters_everywhere(sheet, question, outcome, words, pdf, pdf_text):
-    marks = "& % $ # _ { } ~ ^ \\ < > Lénaïc Grönwall Erdős"
+    marks = "& 5% $ # _ { } ~ ^ \\ < > Lénaïc Grönwall Erdős"
     rest = f"::: pitfall P {marks}\n| h |\n|-|\n| T {marks} |\n::: figure demo\nF {marks}\n:::\n:::"
     made = sheet(
         question(f"Q {marks} α Ω ≤ ℝ x² ά", rest, title=f"'H {marks} λ'"),
@@ -121,7 +121,7 @@ def test_template_marks_survive_in_maths(sheet, question, page, tex):
         ('<< demo.tails.p(law="Gaussian", delta=0.3) >>', "$0.05$"),
         ("$p = << demo.tails.p(law='Pareto') | sig(2) >>$", "$p = {0.020}$"),
         ("$<< demo.summary.law >>$", r"${\text{a\_b \& 5\%}}$"),
-        (r"$\text{at << demo.summary.tiny >>}$", r"$\text{at }{{2.5 \times 10^{-12}}}$"),
+        (r"$\text{at << demo.summary.tiny >>}$", r"$\text{at }{2.5 \times 10^{-12}}$"),
     ],
 )
 def test_placeholders(sheet, question, page, tex, written, expected):
@@ -171,4 +171,4 @@ def test_a_sheet_adds_and_replaces_macros(sheet, question, page, tex):
     macros = "\\renewcommand{\\E}{\\pair{u}{v}} % expectation\n\\def\\pair#1#2{#2#1}"
     made = sheet(question(r"$\E$"), macros=macros)
     assert "<mi>v</mi><mi>u</mi>" in page(made)
-    assert r"\renewcommand{\pair}[2]{#2#1}" in tex(made)
+    assert "$vu$" in tex(made)

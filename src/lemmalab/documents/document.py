@@ -1,29 +1,21 @@
 """One edition of a sheet, laid out for the templates of both formats."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import count
+from dataclasses import dataclass, replace
 
+from lemmalab.documents.bibliography import describe_work
 from lemmalab.documents.evidence.checks import Check, Figure, make_check, make_figure
 from lemmalab.documents.evidence.verdicts import Tally, error_statement, tally
+from lemmalab.documents.faults import each_checked, faults_in
 from lemmalab.documents.inputs import Sheet
+from lemmalab.documents.kinds import place_of
+from lemmalab.documents.maths.macros import read_macros
 from lemmalab.documents.outline import APPENDIX, anchor, label_order
-from lemmalab.documents.parse.blocks import read_writeup
-from lemmalab.documents.parse.spans import read_line
-from lemmalab.documents.resolve import resolve
-from lemmalab.documents.tree import EVIDENCE, Block, Header, Node, Prose, Writeup, faults_in
-
-
-@dataclass(frozen=True)
-class Row:
-    """A block of prose, and the evidence beside it. With no prose its kind is `evidence`."""
-
-    kind: str
-    title: Prose
-    body: Prose
-    line: int = 0
-    anchor: str = ""
-    evidence: list[Check | Figure] = field(default_factory=list)
+from lemmalab.documents.parse.titles import read_line
+from lemmalab.documents.resolve import resolve, work_anchor
+from lemmalab.documents.rows import Row, Stage, lay_out
+from lemmalab.documents.tree import Header, Node, Prose, Writeup, as_prose, public_part, walk
+from lemmalab.documents.words import Words, read_words
 
 
 @dataclass(frozen=True)
@@ -38,13 +30,21 @@ class Entry:
     title: Prose
     depth: int  # how many sections it is in
     points: float | None
-    statement: list[Row]  # what students see
-    answer: list[Row]
+    stages: list[Stage]
     tally: Tally
 
     @property
+    def statement(self) -> list[Row]:
+        """That of the first stage."""
+        return self.stages[0].statement
+
+    @property
+    def answer(self) -> list[Row]:
+        return self.stages[0].answer
+
+    @property
     def has_erratum(self) -> bool:
-        return any(row.kind == "erratum" for row in self.answer)
+        return any(row.kind == "erratum" for stage in self.stages for row in stage.answer)
 
 
 @dataclass(frozen=True)
@@ -52,10 +52,13 @@ class Document:
     name: str
     solutions: bool
     formats: Sequence[str]
+    words: Words
     subtitle: Prose
     credit: Prose
+    due: Prose
     top: Entry
     entries: list[Entry]
+    works: dict[str, Prose]  # those cited, by anchor
     tally: Tally
     error_statement: Prose
 
@@ -65,97 +68,82 @@ class Document:
 
 
 def assemble(sheet: Sheet) -> Document:
-    """Parse the write-ups and join them with the results."""
+    """Join the write-ups with the results."""
     solutions = sheet.edition == "solutions"
-    writeups = [read_writeup(source) for source in sheet.writeups]
+    writeups = list(sheet.writeups)
     if not any(writeup.header.kind == "sheet" for writeup in writeups):
-        writeups.append(Writeup("", Header("sheet", "", "", "", "", None, {}), ()))
+        writeups.append(Writeup("", Header("sheet"), ()))
     writeups.sort(key=lambda writeup: (label_order(writeup.header.label), writeup.header.label))
     if not solutions:
-        writeups = [replace(w, blocks=tuple(b for b in w.blocks if b.public)) for w in writeups]
+        writeups = [replace(w, blocks=public_part(w.blocks)) for w in writeups]
     headers = [writeup.header for writeup in writeups]
-    figures = count(1)
-    top, *entries = (
-        _entry(writeup, headers, sheet, figures) for writeup in resolve(writeups, sheet.experiments)
-    )
+    words = read_words(headers[0].language or sheet.language, sheet.templates)
+    if solutions and (left := _unplaced(writeups, sheet, words)):
+        writeups.append(Writeup("", Header("appendix", title=words("further_checks")), left))
+    writeups, works = resolve(writeups, sheet, words)
+    top, *entries = each_checked(lambda writeup: _entry(writeup, headers, sheet), writeups)
     experiments = sheet.experiments.values() if solutions else ()
     outcomes = [outcome for experiment in experiments for outcome in experiment.outcomes.values()]
-    if solutions and (appendix := _appendix(writeups, sheet, figures)):
-        entries.append(appendix)
+    macros = read_macros(sheet.macros)
+    with faults_in("report/references.bib"):
+        cited = {work_anchor(works, key): describe_work(work, words) for key, work in works.items()}
     return Document(
         name=sheet.name,
         solutions=solutions,
         formats=sheet.formats,
-        subtitle=read_line(headers[0].subtitle),
-        credit=read_line(headers[0].credit),
+        words=words,
+        subtitle=read_line(headers[0].subtitle, macros),
+        credit=read_line(headers[0].credit, macros),
+        due=read_line(headers[0].due and words("due", date=headers[0].due), macros),
         top=replace(top, title=top.title or read_line(sheet.name)),
         entries=entries,
+        works=cited,
         tally=tally(outcomes),
         error_statement=read_line(error_statement(outcomes, sheet.error_rate)),
     )
 
 
-def _entry(writeup: Writeup, headers: list[Header], sheet: Sheet, figures: Iterator[int]) -> Entry:
+def _entry(writeup: Writeup, headers: list[Header], sheet: Sheet) -> Entry:
     header = writeup.header
-    statement: list[Row] = []
-    answer: list[Row] = []
-    errata = count(1)
-    with faults_in(writeup.path):
-        for block in writeup.blocks:
-            if block.kind in EVIDENCE:
-                answer = answer or [Row("evidence", (), ())]
-                answer[-1].evidence.append(_evidence(block, sheet, figures))
-                continue
-            name = anchor(header.label, next(errata)) if block.kind == "erratum" else ""
-            row = Row(block.kind, read_line(block.argument), block.body, block.line, name)
-            (statement if block.public else answer).append(row)
+
+    def evidence(block: Node) -> Iterator[Check | Figure]:
+        with faults.caught():
+            yield make_check(block, sheet) if block.kind == "check" else make_figure(block, sheet)
+
+    with faults_in(writeup.path) as faults:
+        stages = lay_out(writeup.blocks, evidence, spaces=sheet.edition == "questions")
+    shown = [item for stage in stages for row in stage.answer for item in row.evidence]
     inside = [other.points for other in headers if other.points and _contains(header, other)]
     return Entry(
         kind=header.kind,
         path=writeup.path,
-        line=header.lines.get("title", 1),
+        line=header.line("title"),
         label=header.label,
-        anchor=anchor(header.label),
-        title=read_line(header.title),
+        anchor=APPENDIX if header.kind == "appendix" else anchor(header.label),
+        title=read_line(header.title, read_macros(sheet.macros)),
         depth=sum(other.kind == "section" and _contains(other, header) for other in headers),
         points=sum(inside) if inside else header.points,
-        statement=statement,
-        answer=answer,
-        tally=_tally(answer),
+        stages=stages,
+        tally=tally({i.name: i.outcome for i in shown if isinstance(i, Check)}.values()),
     )
 
 
-def _appendix(writeups: list[Writeup], sheet: Sheet, figures: Iterator[int]) -> Entry | None:
+def _unplaced(writeups: list[Writeup], sheet: Sheet, words: Words) -> Prose:
     """The claims that no write-up places, with the figures of experiments that none mentions."""
-    placed = {(b.kind, b.argument) for w in writeups for b in w.blocks if b.kind in EVIDENCE}
-    mentioned = {argument.partition(".")[0] for _, argument in placed}
-    rows = []
+    nodes = (node for writeup in writeups for node, _ in walk(writeup.blocks))
+    placed = {(node.kind, node.text) for node in nodes if place_of(node.kind) == "evidence"}
+    mentioned = {name.partition(".")[0] for _, name in placed}
+    blocks = []
     for name, experiment in sorted(sheet.experiments.items()):
-        blocks = [Block("check", f"{name}.{claim}", 0, ()) for claim in experiment.outcomes]
+        blocks += [Node("check", f"{name}.{claim}") for claim in experiment.outcomes]
         if name not in mentioned:
-            caption = (Node("paragraph", children=(Node("text", f"Drawn by {name}.py."),)),)
-            blocks += [Block("figure", figure, 0, caption) for figure in sorted(experiment.figures)]
-        if left := [block for block in blocks if (block.kind, block.argument) not in placed]:
-            evidence = [_evidence(block, sheet, figures) for block in left]
-            rows.append(Row("evidence", (), (), evidence=evidence))
-    title = read_line("Further checks")
-    entry = Entry("appendix", "", 0, "", APPENDIX, title, 0, None, [], rows, _tally(rows))
-    return entry if rows else None
-
-
-def _evidence(block: Block, sheet: Sheet, figures: Iterator[int]) -> Check | Figure:
-    if block.kind == "check":
-        return make_check(block, sheet)
-    return make_figure(block, next(figures), sheet)
-
-
-def _tally(rows: list[Row]) -> Tally:
-    checks = [item for row in rows for item in row.evidence if isinstance(item, Check)]
-    return tally({check.name: check.outcome for check in checks}.values())
+            caption = Node("paragraph", children=as_prose(words("drawn_by", script=f"{name}.py")))
+            blocks += [Node("figure", figure, (caption,)) for figure in sorted(experiment.figures)]
+    return tuple(block for block in blocks if (block.kind, block.text) not in placed)
 
 
 def _contains(outer: Header, inner: Header) -> bool:
-    if outer.kind == "question" or outer is inner:
+    if outer.kind not in ("sheet", "section") or outer is inner:
         return False
     prefix = label_order(outer.label)
     return label_order(inner.label)[: len(prefix)] == prefix

@@ -1,10 +1,11 @@
 """What the workflow hands to the report. Rendering reads nothing else."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from lemmalab.documents.tree import Writeup
 from lemmalab.outcome import Cell, Outcome
 
 Edition = Literal["solutions", "questions"]
@@ -30,15 +31,30 @@ class Experiment:
 
 
 @dataclass(frozen=True)
+class Work:
+    """An entry of the bibliography. Its parts are text with `$maths$`."""
+
+    surnames: tuple[str, ...]  # ending in "others" if the entry does
+    authors: str
+    year: str
+    title: str
+    details: str  # the journal or publisher, the pages
+    address: str
+
+
+@dataclass(frozen=True)
 class Sheet:
     """One edition of one sheet. The students' edition gets only the experiments that it uses."""
 
     name: str
     edition: Edition
-    writeups: Sequence[Source]
+    writeups: Sequence[Writeup]  # each from its outline
     macros: Sequence[Source]
-    images: Mapping[str, Path]  # by path from the course folder
+    images: Mapping[str, Path]  # by path from the course folder; a drawing's PDF by its source
     experiments: Mapping[str, Experiment]
     templates: Sequence[Path]  # folders to search, the course's first
     formats: Sequence[str]  # those of html, tex and pdf that are published
     error_rate: float
+    language: str = "en"  # unless sheet.md gives one
+    files: Mapping[str, Path] = field(default_factory=dict)  # those linked to, like `images`
+    works: Mapping[str, Work] = field(default_factory=dict)  # those cited, by key

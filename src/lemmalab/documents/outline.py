@@ -1,14 +1,15 @@
-"""What a write-up names and needs, without its text, and the checks across a sheet."""
+"""What a write-up names and needs, and the checks across a sheet."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from lemmalab.errors import InputError, suggest
+from lemmalab.documents.faults import each_checked, faults_in
+from lemmalab.documents.labels import Mention, Register
+from lemmalab.documents.tree import Kind, Writeup
 
-Kind = Literal["question", "section", "sheet"]
 APPENDIX = "further-checks"  # the anchor of the claims that no write-up places
 
 
@@ -24,8 +25,8 @@ class Use:
 
 
 @dataclass(frozen=True)
-class Image:
-    """A picture that a write-up shows, by its path from the course folder."""
+class File:
+    """One that a write-up shows or links to, by its path from the course folder."""
 
     path: str
     line: int
@@ -33,10 +34,10 @@ class Image:
 
 
 @dataclass(frozen=True)
-class Mention:
-    """The label of an equation or a question, where it is set or referred to."""
+class Drawing:
+    """A TikZ picture, as a whole LaTeX document."""
 
-    label: str
+    source: str
     line: int
     public: bool
 
@@ -49,14 +50,16 @@ class Outline:
     kind: Kind
     label: str
     title: str
+    writeup: Writeup  # its tree, so that a page is made without parsing again
     subtitle: str = ""
     points: float | None = None
     line: int = 1  # of the label
     uses: tuple[Use, ...] = ()
-    images: tuple[Image, ...] = ()
-    equations: tuple[Mention, ...] = ()
-    equation_references: tuple[Mention, ...] = ()
-    question_references: tuple[Mention, ...] = ()
+    images: tuple[File, ...] = ()
+    files: tuple[File, ...] = ()
+    drawings: tuple[Drawing, ...] = ()
+    labels: tuple[Mention, ...] = ()
+    references: tuple[Mention, ...] = ()
     errata: tuple[str, ...] = ()  # their titles, which may be empty
     public_digest: str = ""  # of all here that can affect the students' edition
 
@@ -78,38 +81,24 @@ def anchor(label: str, erratum: int = 0) -> str:
     return f"{name}_erratum{erratum}" if erratum else name
 
 
-def check_sheet(outlines: Iterable[Outline]) -> None:
-    """Refuse a label that is used twice, and a reference that leads nowhere."""
+def check_sheet(outlines: Iterable[Outline], works: Collection[str] = ()) -> None:
+    """Refuse a question's label that is used twice, and each reference that leads nowhere.
+
+    `works` are the keys of the bibliography.
+    """
     ordered = sorted(outlines, key=lambda outline: outline.path)
-    labels: dict[str, Outline] = {}
+    register = Register(works)
     for outline in ordered:
-        if (first := labels.setdefault(outline.label, outline)) is not outline:
-            message = f"the label '{outline.label}' is already used by {first.path}"
-            raise InputError(message, outline.path, outline.line)
-    equations = _equations(ordered)
-    for outline in ordered:
-        for link in outline.question_references:
-            if link.label not in labels:
-                hint = suggest(link.label, filter(None, labels))
-                message = f"this sheet has no question or section '{link.label}'; {hint}"
-                raise InputError(message, outline.path, link.line)
-        for link in outline.equation_references:
-            if link.label not in equations:
-                message = f"no equation is labelled '{link.label}'; "
-                raise InputError(message + suggest(link.label, equations), outline.path, link.line)
-            if link.public and not equations[link.label].public:
-                message = f"students would not see equation '{link.label}': it is in the solutions"
-                raise InputError(message, outline.path, link.line)
+        register.add(outline.path, outline.label, outline.labels)
+    first = {outline.label: outline for outline in reversed(ordered)}
 
+    def check(outline: Outline) -> None:
+        with faults_in(outline.path) as faults:
+            if (other := first[outline.label]) is not outline:
+                what = f"the label '{outline.label}'" if outline.label else "the top of the sheet"
+                faults.add(f"{what} is already used by {other.path}", outline.line)
+            for reference in outline.references:
+                with faults.caught():
+                    register.find(outline.path, reference)
 
-def _equations(outlines: Sequence[Outline]) -> dict[str, Mention]:
-    equations: dict[str, Mention] = {}
-    places: dict[str, str] = {}
-    for outline in outlines:
-        for equation in outline.equations:
-            if place := places.get(equation.label):
-                message = f"the equation label '{equation.label}' is already used at {place}"
-                raise InputError(message, outline.path, equation.line)
-            equations[equation.label] = equation
-            places[equation.label] = f"{outline.path}:{equation.line}"
-    return equations
+    each_checked(check, ordered)

@@ -1,77 +1,143 @@
-"""Number a sheet's equations, and put values and numbers in place of names in its prose."""
+"""Put values, numbers and headings in place of the names in a sheet's prose."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
-from itertools import count
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
-from lemmalab.documents.inputs import Experiment
-from lemmalab.documents.maths.formulas import EQREF, equation_anchor, number_display
+from lemmalab.documents.bibliography import cite, told_apart
+from lemmalab.documents.faults import faults_in
+from lemmalab.documents.inputs import Sheet, Work
+from lemmalab.documents.kinds import BLOCKS, place_of
+from lemmalab.documents.labels import Mention, Register, Target, labels_in
+from lemmalab.documents.maths.text import as_formula
+from lemmalab.documents.numbering import number, series_of
 from lemmalab.documents.outline import anchor
-from lemmalab.documents.parse.placeholders import PLACEHOLDER, fill
-from lemmalab.documents.tree import Block, Node, Prose, Writeup, faults_in
+from lemmalab.documents.placeholders import fill
+from lemmalab.documents.tree import SLOT, Node, Prose, Writeup, as_prose, rewrite, walk
+from lemmalab.documents.words import Words
 
-_TEXT_ESCAPES = {"\\": r"}\backslash\text{", "^": r"}{\wedge}\text{", "~": r"}{\sim}\text{"}
+_FORMULAS = ("math", "row", "equation")
 
 
-def resolve(writeups: Sequence[Writeup], experiments: Mapping[str, Experiment]) -> list[Writeup]:
-    """The write-ups, in which no placeholder or `eqref` is left and a link has its text.
+def resolve(
+    writeups: Sequence[Writeup], sheet: Sheet, words: Words
+) -> tuple[list[Writeup], dict[str, Work]]:
+    """The write-ups, with no placeholder, reference or slot left; and the works that they cite."""
+    numbered = number(writeups)
+    resolver = _Resolver(sheet, words, Register(sheet.works))
+    references = []
+    for writeup in numbered:
+        path, label = writeup.path, writeup.header.label
+        resolver.register.add(path, label, labels_in(writeup.blocks))
+        resolver.targets[path, ""] = Node("writeup", number=as_prose(label), anchor=anchor(label))
+        for node, _ in walk(writeup.blocks):
+            if node.label:
+                resolver.targets[path, node.label] = node
+            elif node.kind == "reference":
+                references.append(node.text)
+    cited = {
+        key for key in references if key in sheet.works and key not in resolver.register.labels
+    }
+    resolver.works = told_apart({key: sheet.works[key] for key in cited}, words)
+    return [resolver.writeup(writeup) for writeup in numbered], resolver.works
 
-    Students see equations (1), (2), ...; those of the solutions are (S1), (S2), ..., so that
-    both editions give an equation the same number.
-    """
-    series = {True: map(str, count(1)), False: map("S{}".format, count(1))}
-    numbers: dict[str, str] = {}
 
-    def number(node: Node, block: Block) -> Node:
-        if node.kind != "display":
-            return node
-        tex, labels = number_display(node.text, series[block.public])
-        numbers.update(labels)
-        return replace(node, text=tex, children=tuple(Node("anchor", label) for label in labels))
+def work_anchor(works: dict[str, Work], key: str) -> str:
+    return f"work-{list(works).index(key) + 1}"
 
-    def substitute(node: Node, _: Block) -> Node:
+
+@dataclass
+class _Resolver:
+    sheet: Sheet
+    words: Words
+    register: Register
+    targets: dict[Target, Node] = field(default_factory=dict)
+    works: dict[str, Work] = field(default_factory=dict)
+
+    def writeup(self, writeup: Writeup) -> Writeup:
+        def change(node: Node, public: bool) -> Node:
+            with faults.caught():
+                return self._node(node, writeup.path, public)
+            return Node("text")
+
+        with faults_in(writeup.path) as faults:
+            return replace(writeup, blocks=rewrite(writeup.blocks, change))
+
+    def _node(self, node: Node, path: str, public: bool) -> Node:
+        if node.kind in _FORMULAS and node.children:
+            # Braces, which each slot has, keep "x^<< ... >>" and "<< ... >>^2" whole.
+            values = (self._node(child, path, public) for child in node.children)
+            texts = [v.text if v.kind == "math" else as_formula((v,)).text for v in values]
+            pieces = zip(node.text.split(SLOT), [*texts, ""], strict=True)
+            return node._replace(text="".join(a + b for a, b in pieces), children=())
         match node.kind:
             case "placeholder":
-                return fill(node.text, node.line, experiments)
-            case "eqref":
-                text = Node("text", f"({numbers[node.text]})")
-                return Node("link", f"#{equation_anchor(node.text)}", (text,))
-            case "link" if node.text.startswith("#"):
-                label = node.text[1:]
-                return Node("link", f"#{anchor(label)}", node.children or (Node("text", label),))
-            case "math" | "display":
-                tex = EQREF.sub(lambda match: rf"\text{{({numbers[match[1]]})}}", node.text)
-                return replace(node, text=_fill_maths(tex, node.line, experiments))
+                return fill(node.text, node.line, self.sheet.experiments)
+            case "reference":
+                return self._link(node, path, public)
+            case "citation":
+                return self._citation(node)
+            case "picture" | "table" if node.number:
+                name = (*self._name(node), *as_prose("." * bool(node.title)))
+                return node._replace(
+                    title=(Node("strong", children=name), *as_prose(" "), *node.title)
+                )
+            case kind if kind in BLOCKS and place_of(kind) == "prose":
+                return self._headed(node)
         return node
 
-    return _rewrite(_rewrite(writeups, number), substitute)
-
-
-def _fill_maths(tex: str, line: int, experiments: Mapping[str, Experiment]) -> str:
-    def value(match: re.Match[str]) -> str:
-        node = fill(match[0], line + tex.count("\n", 0, match.start()), experiments)
-        if node.kind == "math":
-            # Braces keep "x^<< ... >>" and "<< ... >>^2" whole.
-            return f"{{{node.text}}}"
-        text = re.sub(r"[\\^~&%$#_{}]", lambda c: _TEXT_ESCAPES.get(c[0], f"\\{c[0]}"), node.text)
-        return rf"{{\text{{{text}}}}}"
-
-    return PLACEHOLDER.sub(value, tex)
-
-
-def _rewrite(writeups: Iterable[Writeup], change: Callable[[Node, Block], Node]) -> list[Writeup]:
-    def prose(nodes: Prose, block: Block) -> Prose:
-        return tuple(
-            change(
-                Node(n.kind, n.text, prose(n.children, block), n.line) if n.children else n, block
+    def _link(self, node: Node, path: str, public: bool) -> Node:
+        target = self.register.find(path, Mention(node.text, node.line, public, node.form))
+        if target is None:
+            text = as_prose(cite(self.works[node.text], node.form, self.words))
+            return Node("link", f"#{work_anchor(self.works, node.text)}", node.children or text)
+        found = self.targets[target]
+        question = self.targets[target[0], ""].number
+        if found.kind == "part":
+            text = (*(() if target[0] == path else question), *found.number)
+        elif found.kind == "equation" and node.form != "number":
+            text = self._name(found) if node.form == "name" else found.title
+        elif found.number and node.form == "tag":
+            text = (*as_prose("("), *found.number, *as_prose(")"))
+        elif found.number:
+            text = (
+                found.number if node.form == "number" or not series_of(found) else self._name(found)
             )
-            for n in nodes
+        else:
+            title = found.children if found.kind == "heading" else found.title
+            is_simple = all(one.kind in ("text", "math") and not one.children for one in title)
+            text = (title if is_simple else ()) or question or as_prose(self.sheet.name)
+        return Node("link", f"#{found.anchor}", node.children or text, title=node.title)
+
+    def _citation(self, node: Node) -> Node:
+        """Works stand in round brackets. A label needs none; words before it name it."""
+        has_work = any(one.kind == "reference" and one.text in self.works for one in node.children)
+        form = "citation" if has_work else "number" if node.children[0].kind == "text" else "name"
+        inside = tuple(
+            one._replace(form=form) if one.kind == "reference" and one.form == "name" else one
+            for one in node.children
+        )
+        return Node(
+            "group", children=(*as_prose("("), *inside, *as_prose(")")) if has_work else inside
         )
 
-    rewritten = []
-    for writeup in writeups:
-        with faults_in(writeup.path):
-            blocks = tuple(replace(b, body=prose(b.body, b)) for b in writeup.blocks)
-        rewritten.append(replace(writeup, blocks=blocks))
-    return rewritten
+    def _name(self, node: Node) -> Prose:
+        """Such as "Lemma 2"."""
+        if node.kind == "equation":
+            return (*as_prose(self.words("equation") + "\xa0"), *node.title)
+        name = self.words(series_of(node) or node.kind)
+        return (*as_prose(name + "\xa0" * bool(node.number)), *node.number)
+
+    def _headed(self, node: Node) -> Node:
+        """A theorem or a proof, with its name run into its first paragraph."""
+        name, title = self._name(node), node.title
+        starts_with_name = title and title[0].text.lower().startswith(name[0].text.lower())
+        if title and not node.number and (node.kind == "note" or starts_with_name):
+            name, title = title, ()
+        stop = as_prose("" if not title and name[-1].text[-1:] in (*".?!:",) else ".")
+        after = (*as_prose(" ("), *title, *as_prose(").")) if title else ()
+        head = (Node("name", children=name if title else name + stop), *after, *as_prose(" "))
+        first, *rest = node.children or (Node("paragraph", line=node.line),)
+        if first.kind != "paragraph":
+            first, rest = Node("paragraph", line=node.line), [first, *rest]
+        opening = first._replace(children=(Node("upright", children=head), *first.children))
+        return node._replace(title=(), children=(opening, *rest))

@@ -26,7 +26,9 @@ def html_environment(folders: Sequence[Path]) -> Environment:
 
     # Styles and scripts are not templates: "{#" and "{{" are common in them.
     environment.globals["verbatim"] = lambda name: Markup(find(name).read_text("utf-8-sig"))
-    environment.globals["embedded"] = lambda name: data_address(find(name))
+    environment.globals["embedded"] = lambda name: data_address(
+        find(name).read_bytes(), Path(name).suffix
+    )
     return environment
 
 
@@ -62,10 +64,10 @@ def write(path: Path, text: str) -> None:
     path.write_bytes(text.encode())
 
 
-def data_address(path: Path) -> Markup:
+def data_address(content: bytes, suffix: str) -> Markup:
     """A file as a data: address, so that a page needs nothing beside it."""
-    media = _MEDIA.get(path.suffix.lower(), "image/jpeg")
-    return Markup(f"data:{media};base64,{base64.b64encode(path.read_bytes()).decode()}")
+    media = _MEDIA.get(suffix.lower(), "image/jpeg")
+    return Markup(f"data:{media};base64,{base64.b64encode(content).decode()}")
 
 
 def _environment(folders: Sequence[Path], **options: Any) -> Environment:

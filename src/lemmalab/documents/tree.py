@@ -1,89 +1,109 @@
 """A parsed write-up: the one tree from which both the HTML and the LaTeX are written."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
-from lemmalab.documents.outline import Kind
-from lemmalab.errors import InputError
+from lemmalab.documents.kinds import is_public
 
-# The students' edition is made of these blocks, and of nothing else.
-PUBLIC = ("introduction", "question", "hint")
-PRIVATE = ("solution", "erratum", "pitfall", "remark")
-EVIDENCE = ("check", "figure")
+Kind = Literal["question", "section", "sheet", "appendix"]
 
 
-@dataclass(frozen=True, slots=True)
-class Node:
-    """A piece of prose. `kind` is markdown-it's name for it, or one of ours:
+class Node(NamedTuple):
+    """A block, or a piece of prose. `kind` is one of `kinds.BLOCKS`, markdown-it's name, or:
 
-    math, display  `text` is TeX; once resolved, a display has its labels as `anchor` children
-    placeholder    `text` is what stands between << and >>, with them
-    eqref, anchor  `text` is an equation's label
+    math              `text` is TeX, with a `SLOT` for each child: a placeholder or a reference
+    display           `text` names its environment, and its children are the next three
+    equation, row     a formula like `math`, with a number or with none
+    intertext         prose between two rows
+    placeholder       `text` is what stands between << and >>, with them
+    reference         `text` is a label or a work's key, and `form` says what to print for it
+    citation          references to works in one pair of brackets, with the words between them
+    footnote          its text, until that moves to the `footnotes` that end its block
+    picture           images with a caption, which is its `title`
+    listing           `text` is code, and `form` its language
+    pseudocode        its children are `step` nodes, whose `text` is their indentation
+    file, tikz        a link to a file of the course; the source of a drawing
     """
 
     kind: str
     text: str = ""
     children: tuple["Node", ...] = ()
     line: int = 0
+    title: tuple["Node", ...] = ()  # of a block or a link; a caption; the tag beside an equation
+    label: str = ""  # the author's name for it
+    number: tuple["Node", ...] = ()  # as a reference prints it
+    anchor: str = ""  # the name by which links reach it
+    form: str = ""  # a reference's; an image's width; the length of the space for an answer
+    points: float | None = None
 
 
 Prose = tuple[Node, ...]
-
-
-@dataclass(frozen=True)
-class Block:
-    """A `:::` block. The checks and figures nested in it are listed after it."""
-
-    kind: str
-    argument: str  # a claim, a figure or a title
-    line: int
-    body: Prose
-
-    @property
-    def public(self) -> bool:
-        return self.kind in PUBLIC
+SLOT = "\ufdd0"  # Unicode keeps this code point for a program's own use
 
 
 @dataclass(frozen=True)
 class Header:
-    """The front matter."""
+    """The front matter, as written."""
 
     kind: Kind
-    label: str
-    title: str
-    subtitle: str
-    credit: str
-    points: float | None
-    lines: dict[str, int]  # where each key stands
+    label: str = ""
+    title: str = ""
+    subtitle: str = ""
+    credit: str = ""
+    due: str = ""
+    language: str = ""
+    points: float | None = None
+    lines: tuple[tuple[str, int], ...] = ()  # where each key stands
+
+    def line(self, key: str) -> int:
+        return dict(self.lines).get(key, 1)
 
 
 @dataclass(frozen=True)
 class Writeup:
     path: str
     header: Header
-    blocks: tuple[Block, ...]
+    blocks: Prose
 
 
-class Fault(Exception):
-    """A mistake in a text, found by code that does not know the file. See `faults_in`."""
-
-    def __init__(self, message: str, line: int = 0) -> None:
-        super().__init__(message)
-        self.line = line
+def as_prose(text: str) -> Prose:
+    """Plain text as prose."""
+    return (Node("text", text),) if text else ()
 
 
-@contextmanager
-def faults_in(path: str) -> Iterator[None]:
-    """Report a `Fault` as the user's error in this file."""
-    try:
-        yield
-    except Fault as fault:
-        raise InputError(str(fault), path, fault.line) from None
-
-
-def walk(nodes: Iterable[Node]) -> Iterator[Node]:
-    """Every node, in reading order."""
+def walk(nodes: Iterable[Node], public: bool = True) -> Iterator[tuple[Node, bool]]:
+    """Every node in reading order, and whether students see it."""
     for node in nodes:
-        yield node
-        yield from walk(node.children)
+        shown = is_public(node.kind, public)
+        yield node, shown
+        if node.title or node.children:
+            yield from walk(node.title + node.children, shown)
+
+
+def rewrite(nodes: Prose, change: Callable[[Node, bool], Node], public: bool = True) -> Prose:
+    """The prose with each node changed: in reading order, and each before those inside it."""
+    changed = []
+    for old in nodes:
+        shown = is_public(old.kind, public)
+        node = old if old.kind == "text" else change(old, shown)
+        if node.title or node.children:
+            title, children = (rewrite(part, change, shown) for part in (node.title, node.children))
+            node = node._replace(title=title, children=children)
+        changed.append(node)
+    return tuple(changed)
+
+
+def public_part(nodes: Prose) -> Prose:
+    """What students get: the blocks that are listed as public, and nothing else."""
+    return tuple(
+        node._replace(children=public_part(node.children)) if node.children else node
+        for node in nodes
+        if is_public(node.kind, True)
+    )
+
+
+def parts_of(nodes: Prose) -> list[Node]:
+    """Those that share one run of letters: a question's, whether inside its block or after it."""
+    inside = (node.children if node.kind == "question" else (node,) for node in nodes)
+    return [node for nodes in inside for node in nodes if node.kind == "part"]

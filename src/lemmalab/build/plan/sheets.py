@@ -74,7 +74,7 @@ def plan_sheet(
         sheet = Sheet(
             name=files.name,
             edition=edition,
-            writeups=writeups,
+            writeups=[outline.writeup for outline in outlines],
             macros=macros,
             images={path: Path(path).absolute() for path in images},
             experiments=shown,

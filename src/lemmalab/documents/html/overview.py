@@ -9,9 +9,11 @@ from typing import get_args
 from lemmalab.documents.evidence.verdicts import Tally, error_statement, tally
 from lemmalab.documents.html.prose import HtmlProse
 from lemmalab.documents.inputs import Source
+from lemmalab.documents.maths.macros import read_macros
 from lemmalab.documents.outline import APPENDIX, Outline, anchor, label_order
-from lemmalab.documents.parse.spans import read_line
+from lemmalab.documents.parse.titles import read_line
 from lemmalab.documents.templating import html_environment, render, write
+from lemmalab.documents.words import read_words
 from lemmalab.outcome import Evidence, Outcome
 from lemmalab.results.rows import escape
 
@@ -38,6 +40,7 @@ class Overview:
     error_rate: float
     command: str  # the one that reproduces this version
     templates: Sequence[Path]  # folders to search, the course's first
+    language: str = "en"
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,10 @@ class _Card:
 def write_overview(overview: Overview, folder: Path) -> None:
     """Write index.html."""
     environment = html_environment(overview.templates)
-    environment.filters |= {"line": lambda text, macros=(): HtmlProse(macros).html(read_line(text))}
+    environment.filters |= {
+        "line": lambda text, macros=(): HtmlProse().html(read_line(text, read_macros(macros)))
+    }
+    words = environment.globals["words"] = read_words(overview.language, overview.templates)
     claims = [claim for sheet in overview.sheets for claim in _claims(sheet)]
     outcomes = [claim.outcome for claim in claims]
     page = render(
@@ -77,7 +83,12 @@ def write_overview(overview: Overview, folder: Path) -> None:
         },
         unexpected=[claim for claim in claims if not claim.outcome.as_expected],
         errata=[
-            (sheet, outline, anchor(outline.label, number), title or outline.title or "Erratum")
+            (
+                sheet,
+                outline,
+                anchor(outline.label, number),
+                title or outline.title or words("erratum"),
+            )
             for sheet in overview.sheets
             for outline in _ordered(sheet)
             for number, title in enumerate(outline.errata, 1)

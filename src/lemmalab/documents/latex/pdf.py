@@ -1,4 +1,4 @@
-"""Run pdflatex: confined to a temporary folder, and with the same bytes every time."""
+"""Run LaTeX: confined to a temporary folder, and with the same bytes every time."""
 
 import os
 import re
@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from lemmalab.documents.latex.place import PLACE, place
 from lemmalab.errors import InputError
 
 _MAX_PASSES = 5
@@ -20,7 +21,13 @@ _SETTINGS = {
     "openout_any": "p",
     "max_print_line": "10000",
 }
-_PLACE = re.compile(r"(?<!\\)%: (.+):([0-9]+)$")
+# Debian's packages, for the files that its smaller TeX installations lack.
+_PACKAGES = {
+    "tikz|pgf": "texlive-pictures",
+    "lua|fontspec": "texlive-luatex",
+    "lmodern": "lmodern",
+    "mathtools|xcolor|booktabs|bookmark": "texlive-latex-recommended",
+}
 
 
 def write_pdf(
@@ -51,6 +58,16 @@ def write_pdf(
         shutil.copyfile(work / f"{name}.pdf", folder / f"{name}.pdf")
 
 
+def write_drawing(source: str, path: str, line: int, folder: Path) -> None:
+    """Compile a drawing that starts at this line of a write-up to `folder`/drawing.pdf."""
+    with tempfile.TemporaryDirectory() as temporary:
+        work = Path(temporary)
+        (work / "drawing.tex").write_text(source.replace("%:\n", place(path, line)), "utf-8")
+        _compile(work, "drawing", draft=False)
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(work / "drawing.pdf", folder / "drawing.pdf")
+
+
 def _settle(work: Path, name: str, aux: bytes) -> bytes:
     """Compile until the .aux file that TeX writes is the one that it read, and return that."""
     file = work / f"{name}.aux"
@@ -64,10 +81,17 @@ def _settle(work: Path, name: str, aux: bytes) -> bytes:
 
 
 def _compile(work: Path, name: str, draft: bool) -> None:
+    tex = work / f"{name}.tex"
+    program = (
+        "lualatex" if tex.read_bytes().startswith(b"% !TeX program = lualatex") else "pdflatex"
+    )
+    if not shutil.which(program):
+        package = "texlive-luatex" if program == "lualatex" else "texlive-latex-recommended"
+        raise InputError(f"this needs {program}: install TeX Live, or Debian's {package}", tex.name)
     options = ["-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error"]
     try:
         run = subprocess.run(
-            ["pdflatex", *options, *["-draftmode"] * draft, f"./{name}.tex"],
+            [program, *options, *["-draftmode"] * draft, f"./{name}.tex"],
             cwd=work,
             env=os.environ | _SETTINGS,
             stdin=subprocess.DEVNULL,
@@ -77,25 +101,43 @@ def _compile(work: Path, name: str, draft: bool) -> None:
             timeout=_TIMEOUT,
         )
     except subprocess.TimeoutExpired:
-        raise InputError(f"pdflatex did not finish in {_TIMEOUT} s", f"{name}.tex") from None
+        raise InputError(f"{program} did not finish in {_TIMEOUT} s", tex.name) from None
     if run.returncode:
-        raise _blame(run.stdout + run.stderr, work / f"{name}.tex")
+        raise _located(f"{program} stopped: {_reason(run.stdout + run.stderr)}", run.stdout, tex)
 
 
-def _blame(log: str, tex: Path) -> InputError:
-    """TeX's first error, at the place that the nearest comment above it names."""
+def _reason(log: str) -> str:
+    """TeX's first error, with a remedy where one is known."""
     error = re.search(r"^! ?(.*)(?:\n(?:\(.*?\))? {4,}(\S.*))?", log, re.M)
     reason = " ".join(filter(None, error.groups())) if error else log.strip()[-300:]
     if culprit := re.search(r"^! Undefined control sequence.\n.*(\\\w+) *$", log, re.M):
-        reason = f"{culprit[1]} is not known to LaTeX"
-    message = f"pdflatex stopped: {reason}"
+        return f"{culprit[1]} is not known to LaTeX"
+    if missing := re.search(r"File `([\w-]+)\.(sty|cls)' not found", reason):
+        known = (name for files, name in _PACKAGES.items() if re.match(files, missing[1]))
+        debian = next(known, f"the package that `apt-file search {missing[1]}.{missing[2]}` names")
+        tlmgr = f"tlmgr install {missing[1].replace('tikz', 'pgf')}"
+        return (
+            f"the TeX package {missing[1]} is missing: run `{tlmgr}`, or on Debian install {debian}"
+        )
+    if lost := re.search(r"(?:There is no|Unicode character) (\S+ \(U\+\w+\))", log):
+        return f"the PDF has no font for {lost[1]}: remove it, or leave pdf out of the formats"
+    if reason.startswith("Dimension too large"):
+        return "this is taller or wider than TeX can hold: split it into several blocks"
+    return reason
+
+
+def _located(message: str, log: str, tex: Path) -> InputError:
+    """An error at the place that the nearest comment above TeX's line names."""
     lines = tex.read_text("utf-8").split("\n")
     found = re.search(r"^l\.([0-9]+)", log, re.M)
     number = int(found[1]) if found else None
-    if image := re.search(r"\(file \./(images/.*?)\)", reason):
-        number = next(n for n, line in enumerate(lines, 1) if image[1] in line)
+    # TeX tells of these two only when it ends a page.
+    if late := re.search(r"\(file \./(images/.*?)\)|no font for (\S+)", message):
+        number = next(
+            (n for n, line in enumerate(lines, 1) if (late[1] or late[2]) in line), number
+        )
     for distance, line in enumerate(reversed(lines[: number or 0])):
-        if place := _PLACE.search(line):
-            start = int(place[2])  # 0 for a script, in which a claim has no known line
-            return InputError(message, place[1], start and start + max(distance - 1, 0))
+        if named := PLACE.search(line):
+            start = int(named[2])  # 0 for a script, in which a claim has no known line
+            return InputError(message, named[1], start and start + max(distance - 1, 0))
     return InputError(message, tex.name, number)

@@ -6,52 +6,90 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
 
+from lemmalab.documents.faults import faults_in
 from lemmalab.documents.inputs import Sheet
+from lemmalab.documents.kinds import BLOCKS, place_of
+from lemmalab.documents.latex.place import place
+from lemmalab.documents.latex.tables import table_latex
 from lemmalab.documents.latex.text import escape_maths, escape_text
-from lemmalab.documents.maths.formulas import LABEL, equation_anchor
-from lemmalab.documents.tree import Node, Prose, walk
+from lemmalab.documents.links import file_address
+from lemmalab.documents.listings import highlighted
+from lemmalab.documents.maths.commands import TEXT_STYLES
+from lemmalab.documents.maths.layouts import join
+from lemmalab.documents.pictures import converted
+from lemmalab.documents.tree import Node, Prose, rewrite, walk
 
-_COMMANDS = {"em": "emph", "strong": "textbf"}
-_ROWS_A_PIECE = 25  # a table is cut into pieces, between which a page may end
-_LONG_ROW = 70  # characters, past which a table's cells wrap
-_FEW_COLUMNS = 4  # more would be too narrow for a word, so such a table is scaled down
+_COMMANDS = {kind: command for command, kind in TEXT_STYLES.items()}
+_COMMANDS |= {"em": "\\emph", "sub": "\\textsubscript", "sup": "\\textsuperscript", "group": ""}
+_COMMANDS |= {"name": "\\blockname", "upright": "\\textup"}
+_RULED = {"u": "\\underline", "s": "\\struck"}  # drawn word by word, so that a line can break
+_ENVIRONMENTS = {"bullet_list": "itemize", "blockquote": "quote"}
+_ROOM = {"solutions": 62, "questions": 104}  # characters of small type in a line
+_LINES_A_BOX = 700
+_LINES_OF = {"image": 28, "tikz": 28, "row": 2, "equation": 2}
+_LINES_OF |= dict.fromkeys(("paragraph", "tight_paragraph", "heading", "tr", "step"), 1)
+_ASSERTING = ("theorem", "lemma", "proposition", "corollary", "conjecture")
 
 
-def place(path: str, line: int) -> str:
-    """The comment by which a TeX error is traced to its write-up."""
-    return f"%: {' '.join(path.splitlines())}:{line}\n" if path else ""
+def boxes(body: Prose) -> list[Prose]:
+    """Long prose in several pieces, since one of TeX's boxes is at most 20 pages tall."""
+    pieces: list[list[Node]] = [[]]
+    lines = 0.0
+    for block in body:
+        height = sum(
+            _LINES_OF.get(node.kind, 0) + len(node.text) / 50 + node.text.count("\n")
+            for node, _ in walk((block,))
+        )
+        if pieces[-1] and lines + height > _LINES_A_BOX:
+            pieces, lines = [*pieces, []], 0
+        pieces[-1].append(block)
+        lines += height
+    return [tuple(piece) for piece in pieces]
 
 
 @dataclass(frozen=True)
 class LatexProse:
     sheet: Sheet
-    images: dict[str, Path] = field(default_factory=dict)  # those met so far, by published name
+    images: dict[str, bytes] = field(default_factory=dict)  # those met so far, by published name
 
     def latex(self, nodes: Prose, path: str = "") -> str:
-        return "".join(self._node(node, path) for node in nodes).rstrip("\n")
+        with faults_in(path):
+            return self._join(nodes, path)
+
+    def _join(self, nodes: Prose, path: str) -> str:
+        return "".join(_target(node) + self._node(node, path) for node in nodes).rstrip("\n")
 
     def _node(self, node: Node, path: str) -> str:
         match node.kind:
             case "text":
                 return escape_text(node.text)
             case "math":
-                return f"${_formula(node.text)}$"
+                return f"${escape_maths(node.text)}$"
             case "display":
-                return place(path, node.line) + _display(node.text)
+                return place(path, node.line) + self._display(node)
             case "code_inline":
                 return rf"\texttt{{{_code(node.text)}}}"
-            case "fence":
-                lines = (rf"\codeline{{{_code(line)}}}" for line in node.text.splitlines())
-                return place(path, node.line) + _environment("code", "\n".join(lines))
-            case "image":
-                return rf"\picturefile{{{self._image(node.text)}}}"
+            case "listing":
+                return place(path, node.line) + _listing(node)
+            case "image" | "tikz":
+                return self._image(node)
             case "hardbreak":
-                return "\\leavevmode\\newline\n"
-            case "hr":
-                return "\\divider\n\n"
+                return "\\forcedbreak{}"
+            case "hr" | "pagebreak":
+                return "\\divider\n\n" if node.kind == "hr" else "\\askedbreak{}"
+            case "footnote":
+                return rf"\hyperref[{node.anchor}]{{\textsuperscript{{{node.number[0].text}}}}}"
             case "table":
-                return place(path, node.line) + self._table(node)
-        inner = self.latex(node.children, path)
+                caption = f"\\captionabove{{{self._join(node.title, '')}}}\n" if node.title else ""
+                pieces = table_latex(node, _ROOM[self.sheet.edition], self._in_line)
+                return place(path, node.line) + caption + pieces
+            case "u" | "s":
+                return self._lined(node)
+            case kind if place_of(kind) == "evidence":
+                return ""
+        return self._holder(node, self._join(node.children, path), path)
+
+    def _holder(self, node: Node, inner: str, path: str) -> str:
         match node.kind:
             case "paragraph" | "tight_paragraph":
                 return f"{place(path, node.line)}{inner}\n\n"
@@ -60,78 +98,126 @@ class LatexProse:
             case "link" if node.text.startswith("#"):
                 return rf"\hyperref[{node.text[1:]}]{{{inner}}}"
             case "link":
-                address = re.sub("[%#&]", r"\\\g<0>", quote(node.text, safe="%#&:/?=@+,;!*()"))
-                return rf"\href{{{address}}}{{{inner or _code(node.text)}}}"
-            case "bullet_list":
-                return _environment("itemize", inner)
+                return rf"\href{{{_address(node.text)}}}{{{inner or _code(node.text)}}}"
+            case "file":
+                address = _address(file_address(self.sheet.name, node.text))
+                return rf"\linkedfile{{{address}}}{{{inner or _code(Path(node.text).name)}}}"
             case "ordered_list":
-                return _environment("enumerate", f"\\startat{{{node.text}}}\n{inner}")
+                widest = max((item.text for item in node.children), key=len)
+                return _environment("marked", inner, widest)
             case "list_item":
-                return f"\\item {inner}\n"
-            case "blockquote":
-                return _environment("quote", inner)
-        return rf"\{_COMMANDS[node.kind]}{{{inner}}}"
+                return f"\\item{f'[{node.text}]' if node.text else ''} {inner}\n"
+            case "step":
+                return f"{place(path, node.line)}\\step{{{min(len(node.text), 24)}}}{{{inner}}}\n"
+            case "picture":
+                caption = self._in_line(node.title)
+                return f"{place(path, node.line)}\\captioned{{{inner}}}{{{caption}}}\n\n"
+            case "footnote_text":
+                return f"\\item[\\textsuperscript{{{node.number[0].text}}}]{_label(node)}{inner}\n"
+            case "bullet_list" | "blockquote" | "pseudocode" | "footnotes":
+                return _environment(_ENVIRONMENTS.get(node.kind, node.kind), inner)
+            case kind if kind in BLOCKS:
+                style = (
+                    "asserted"
+                    if kind in _ASSERTING
+                    else "proved"
+                    if kind == "proof"
+                    else "remarked"
+                )
+                return _environment(style, inner)
+        return f"{_COMMANDS[node.kind]}{{{inner}}}"
 
-    def _table(self, table: Node) -> str:
-        cells = [row.children for row in table.children]
-        widths = [
-            max(
-                sum(len(n.text) for n in walk(cell.children) if n.kind == "text") for cell in column
+    def _display(self, display: Node) -> str:
+        lines, before = [], ""
+        for row in display.children:
+            if row.kind == "intertext":
+                before = f"\\intertext{{{self._join(row.children, '')}}}"
+                continue
+            tag = f"\\tag*{{{self._join(row.title, '')}}}" if row.title else ""
+            lines.append([before + escape_maths(row.text) + tag])
+            before = ""
+        targets = "".join(map(_label, display.children))
+        return rf"{targets}\fit{{{join(display.text + '*', lines, display.form)}}}"
+
+    def _in_line(self, nodes: Prose) -> str:
+        """In a table's cell or a caption, where TeX allows no display."""
+
+        def change(node: Node, _: bool) -> Node:
+            if node.kind != "display":
+                return node
+            tex = join("aligned", [[row.text] for row in node.children])
+            tags = (
+                one for row in node.children for one in (row._replace(kind="group"), *row.title)
             )
-            for column in zip(*cells, strict=True)
-        ]
-        wraps = sum(widths) > _LONG_ROW and len(widths) <= _FEW_COLUMNS
-        columns = "".join(
-            "L" if wraps and width > _LONG_ROW / len(widths) else cell.text[0]
-            for cell, width in zip(cells[0], widths, strict=True)
-        )
-        head, *rows = (
-            " & ".join(f"{{{self.latex(tuple(map(_inline, c.children)))}}}" for c in row)
-            + " \\\\\n"
-            for row in cells
-        )
-        command = "wrappedtable" if wraps else "plaintable"
-        return "".join(
-            f"\\{command}{{{columns}}}{{%\n{head}\\midrule\n"
-            + "".join(rows[start : start + _ROWS_A_PIECE])
-            + "}\n\n"
-            for start in range(0, max(len(rows), 1), _ROWS_A_PIECE)
-        )
+            return Node("group", children=(Node("math", tex), *tags))
 
-    def _image(self, path: str) -> str:
+        return self._join(rewrite(nodes, change), "")
+
+    def _lined(self, node: Node) -> str:
+        pieces = (
+            escape_text(piece) if one.kind == "text" else self._in_line((one,))
+            for one in node.children
+            for piece in (re.findall(r"\S+\s*|\s+", one.text) if one.kind == "text" else [""])
+        )
+        return "\\allowbreak".join(f"{_RULED[node.kind]}{{{piece}}}" for piece in pieces)
+
+    def _image(self, node: Node) -> str:
+        file = self.sheet.images[node.text]
+        stem = "drawing" if node.kind == "tikz" else Path(node.text).stem
+        is_svg = file.suffix.lower() == ".svg"
+        content = converted(file, node.text, node.line) if is_svg else file.read_bytes()
         # Named by content, since TeX cannot take every file name and two may be alike.
-        file = self.sheet.images[path]
-        stem = re.sub(r"[^A-Za-z0-9]+", "-", Path(path).stem)
-        digest = hashlib.sha256(file.read_bytes()).hexdigest()[:8]
-        name = f"images/{self.sheet.name}/{stem}-{digest}{Path(path).suffix.lower()}"
-        self.images[name] = file
-        return name
+        digest = hashlib.sha256(content).hexdigest()[:8]
+        suffix = ".pdf" if is_svg else file.suffix.lower()
+        name = f"images/{self.sheet.name}/{re.sub('[^A-Za-z0-9]+', '-', stem)}-{digest}{suffix}"
+        self.images[name] = content
+        width = node.form
+        if width.endswith("%"):
+            width = f"{int(width[:-1]) / 100}\\linewidth"
+        return rf"\picturefile[{width and f'width={width}'}]{{{name}}}"
 
 
-def _formula(tex: str) -> str:
-    # TeX allows no blank line in a formula.
-    return re.sub(r"\n\s*\n", "\n", escape_maths(tex))
+def _label(node: Node) -> str:
+    return f"\\target{{{node.anchor}}}" if node.anchor else ""
 
 
-def _display(tex: str) -> str:
-    tex = LABEL.sub(lambda label: rf"\label{{{equation_anchor(label[1])}}}", _formula(tex))
-    tex = tex.replace(r"\begin{equation*}", r"\[").replace(r"\end{equation*}", r"\]")
-    return rf"\fit{{{tex}}}"
+def _target(node: Node) -> str:
+    """A footnote's mark only points at its anchor, and evidence is set elsewhere."""
+    if not node.anchor or node.kind.startswith("footnote") or place_of(node.kind) == "evidence":
+        return ""
+    return _label(node)
 
 
-def _inline(node: Node) -> Node:
-    """A display in a table's cell, where TeX allows none, as an inline formula."""
-    if node.kind != "display":
-        return node
-    body = re.sub(r"^\\begin\{.*?\}|\\end\{[^{}]*\}$|\\(?:tag|label)\{.*?\}", "", node.text)
-    return Node("math", rf"\begin{{aligned}}{{}}{body}\end{{aligned}}")
+def _address(address: str) -> str:
+    return re.sub("[%#&]", r"\\\g<0>", quote(address, safe="%#&:/?=@+,;!*()"))
+
+
+def _listing(node: Node) -> str:
+    lines = []
+    for pieces in highlighted(node.text, node.form):
+        text = "".join(text for _, text in pieces)
+        indent = min(len(text) - len(text.lstrip()), 24)
+        code = "".join(
+            f"\\coloured{{{style}}}{{{_listed(text)}}}" if style else _listed(text)
+            for style, text in pieces
+        )
+        lines.append(rf"\codeline{{{indent}}}{{{code}}}")
+    return _environment("code", "\n".join(lines))
 
 
 def _code(text: str) -> str:
-    """Code, with its spaces kept, which may be broken after any mark."""
+    """Code in a sentence, with its spaces kept, which may be broken after any mark."""
     pieces = re.findall(r"\w{1,20}\W?|\W", text)
     return r"\allowbreak{}".join(escape_text(piece).replace(" ", r"\ ") for piece in pieces)
 
 
-def _environment(name: str, body: str) -> str:
-    return f"\\begin{{{name}}}\n{body}\n\\end{{{name}}}\n\n"
+def _listed(text: str) -> str:
+    """Code in a listing, which breaks between words and shows that it did."""
+    return "".join(
+        escape_text(piece).replace(" ", "~") + r"\wrap{}" * (piece[-1] in " ,(" or len(piece) > 23)
+        for piece in re.findall(r" *[^ ,(]{1,24}[,(]? {0,4}|[,(] ?| {1,4}", text)
+    )
+
+
+def _environment(name: str, body: str, argument: str = "") -> str:
+    return f"\\begin{{{name}}}{argument and f'{{{argument}}}'}\n{body}\n\\end{{{name}}}\n\n"

@@ -1,40 +1,39 @@
 """A sheet as one LaTeX file, which compiles wherever its folder is copied."""
 
-import shutil
 from pathlib import Path
 
 from lemmalab.documents.document import assemble
 from lemmalab.documents.html.prose import HtmlProse
 from lemmalab.documents.inputs import Sheet
-from lemmalab.documents.latex.prose import LatexProse, place
-from lemmalab.documents.latex.text import escape_bookmark, escape_maths, escape_text
-from lemmalab.documents.maths.macros import macros_used, read_macros
+from lemmalab.documents.latex.glyphs import glyph_definitions
+from lemmalab.documents.latex.languages import needs_of
+from lemmalab.documents.latex.place import place
+from lemmalab.documents.latex.prose import LatexProse, boxes
+from lemmalab.documents.latex.text import escape_bookmark, escape_text
+from lemmalab.documents.links import copy_files
 from lemmalab.documents.templating import latex_environment, render, write
 from lemmalab.documents.tree import Prose
 
 
 def write_latex(sheet: Sheet, folder: Path) -> None:
-    """Write <sheet>.tex, and copy the images that it shows to images/<sheet>/."""
+    """Write <sheet>.tex, the images that it shows in images/<sheet>/, and its linked files."""
     prose = LatexProse(sheet)
-    plain = HtmlProse(sheet.macros).plain
 
     def bookmark(nodes: Prose) -> str:
-        return escape_bookmark(plain(nodes))
+        return escape_bookmark(HtmlProse().plain(nodes))
 
+    def words(key: str, count: float | None = None, **values: object) -> str:
+        return escape_text(document.words(key, count, **values))
+
+    document = assemble(sheet)
     environment = latex_environment(sheet.templates)
     environment.filters |= {"prose": prose.latex, "text": escape_text, "bookmark": bookmark}
-    environment.globals["place"] = place
-    document = assemble(sheet)
+    environment.globals |= {"place": place, "words": words, "boxes": boxes}
     body = render(environment, "body.tex", document=document)
-    definitions = "".join(
-        place(macro.path, macro.line)
-        + rf"\providecommand{{\{macro.name}}}{{}}\renewcommand{{\{macro.name}}}"
-        + (f"[{macro.arguments}]" if macro.arguments else "")
-        + f"{{{escape_maths(macro.body)}}}\n"
-        for macro in macros_used(body, read_macros(sheet.macros))
-    )
-    text = render(environment, "sheet.tex", document=document, macros=definitions, body=body)
+    values = {"glyphs": glyph_definitions(body), "needs": needs_of(body, document.words.language)}
+    text = render(environment, "sheet.tex", document=document, body=body, **values)
     write(folder / f"{sheet.name}.tex", text)
-    for name, file in prose.images.items():
+    copy_files(sheet, folder)
+    for name, content in prose.images.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, folder / name)
+        (folder / name).write_bytes(content)

@@ -1,14 +1,9 @@
-"""TeX to MathML, through math-core, which also decides what counts as valid maths."""
+"""TeX to MathML, through math-core."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache
 
 from math_core import LatexError, LatexToMathML
-
-from lemmalab.documents.inputs import Source
-from lemmalab.documents.maths.macros import read_macros
-from lemmalab.documents.tree import Fault, faults_in
 
 _TAG = re.compile(r"<(/?)[a-z]+[^<>]*?(/?)>")
 _OPERATOR = re.compile(r"<mo(?: [^<>]*)?>([^<>]+)</mo>$")
@@ -26,6 +21,8 @@ _CHROMIUM_REPAIRS = [
     ),
     # The font's dot is too light to be seen at the size of text, and \colon comes with no space.
     ("<mo>([˙¨])</mo>", r'<mo class="dot">\1</mo>'),
+    # The font has the round letters of \mathscr as a style, and not as Unicode's variants.
+    ("<mi>([^<])\ufe01</mi>", r'<mi class="round">\1</mi>'),
     ("<mi>:</mi>", '<mo lspace="0.11em" rspace="0.33em">:</mo>'),
     # Scripts would be pushed out by an accent, an ascender or a descender; TeX keeps them level.
     (f"<msup>({_SYMBOL})", r'<msup><mpadded height="0.6em">\1</mpadded>'),
@@ -34,21 +31,34 @@ _CHROMIUM_REPAIRS = [
     # A \big bracket with a script keeps its size only in a row of its own.
     (r"(<msup>|<msub>|<msubsup>)(<mo [^<>]*minsize[^<]*</mo>)", r"\1<mrow><mn></mn>\2</mrow>"),
 ]
+# What LaTeX has and math-core lacks, as the nearest that it has.
+_STAND_INS = [
+    (r"\\(?:smash(?:\[\{[tb]*\}\])?|math(?:clap|llap|rlap))(?=\{)", ""),
+    (r"\\begin\{align(ed)?at(\*?)\}\{[0-9]+\}", r"\\begin{align\1\2}"),
+    (r"\\end\{align(ed)?at", r"\\end{align\1"),
+    (r"\\begin\{smallmatrix\}", r"\\begin{subarray}{c}"),
+    (r"\\end\{smallmatrix\}", r"\\end{subarray}"),
+]
+_NEEDS_STAND_IN = re.compile(r"smash|lap\{|at\*?\}|smallm")
+_CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 
 
-def to_mathml(tex: str, line: int, macros: Sequence[Source], *, display: bool = False) -> str:
-    """One <math> element, or a fault that quotes the bad TeX."""
-    # In its environment, a display would be laid out as a table of one cell.
-    tex = tex.removeprefix(r"\begin{equation*}").removesuffix(r"\end{equation*}")
-    mathml = _convert(_converter(tuple(macros)), tex, line, display)
+@cache
+def to_mathml(tex: str, *, display: bool = False) -> str:
+    """One <math> element, for TeX that `read_formula` gave."""
+    mathml = _convert(tex, display)
     for pattern, repair in _CHROMIUM_REPAIRS:
         mathml = re.sub(pattern, repair, mathml)
     return mathml
 
 
-def check_macros(macros: Sequence[Source]) -> None:
-    """Raise an InputError at the first definition that is not valid maths."""
-    _converter(tuple(macros))
+def objection(tex: str) -> str:
+    """Why math-core cannot show this TeX, or "" if it can."""
+    try:
+        _convert(tex, True)
+    except LatexError as error:
+        return str(error).partition(": ")[2]
+    return ""
 
 
 def breakable(mathml: str) -> list[str]:
@@ -74,27 +84,7 @@ def breakable(mathml: str) -> list[str]:
     return [f"<math>{piece}</math>" for piece in [*pieces, body[start:]] if piece]
 
 
-@lru_cache(maxsize=4)
-def _converter(sources: tuple[Source, ...]) -> LatexToMathML:
-    converter = LatexToMathML(global_group=True, fancy_error=False, allow_unreliable_rendering=True)
-    macros = read_macros(sources).values()
-    for macro in macros:
-        parameters = "".join(f"#{number + 1}" for number in range(macro.arguments))
-        with faults_in(macro.path):
-            _convert(converter, rf"\def\{macro.name}{parameters}{{{macro.body}}}", macro.line)
-    for macro in macros:
-        with faults_in(macro.path):
-            _convert(converter, f"\\{macro.name}" + "{x}" * macro.arguments, macro.line)
-    return converter
-
-
-def _convert(converter: LatexToMathML, tex: str, line: int, display: bool = False) -> str:
-    try:
-        return converter.convert_with_global_state(tex, displaystyle=display)
-    except LatexError as error:
-        offset, _, reason = str(error).partition(": ")
-        row = tex.count("\n", 0, int(offset)) if offset.isdigit() else 0
-        excerpt = tex.split("\n")[row][:80]
-        if reason.startswith("Unknown command"):
-            reason += " A command of your own goes in report/macros.tex."
-        raise Fault(f"bad TeX in '{excerpt}': {reason}", line and line + row) from None
+def _convert(tex: str, display: bool) -> str:
+    for pattern, stand_in in _STAND_INS if _NEEDS_STAND_IN.search(tex) else ():
+        tex = re.sub(pattern, stand_in, tex)
+    return _CONVERTER.convert_with_local_state(tex, displaystyle=display)

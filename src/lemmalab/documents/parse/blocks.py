@@ -1,113 +1,174 @@
-"""A write-up's text to its front matter and `:::` blocks."""
+"""A write-up's lines sorted into its `:::` blocks, with its comments left out.
 
-import posixpath
+This comes before Markdown is read, so that nothing left open in a question can run into a solution.
+"""
+
 import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import NamedTuple
 
-from lemmalab.documents.inputs import Source
-from lemmalab.documents.parse.frontmatter import read_header
-from lemmalab.documents.parse.markdown import read_prose
-from lemmalab.documents.parse.spans import Line, mask
-from lemmalab.documents.tree import EVIDENCE, PRIVATE, PUBLIC, Block, Fault, Writeup, faults_in
+from lemmalab.documents.faults import Fault, Faults
+from lemmalab.documents.kinds import BLOCKS, TOP, is_public, place_of
+from lemmalab.documents.parse import markers
+from lemmalab.documents.parse.openers import Opener, read_opener, read_option
 from lemmalab.errors import suggest
 
-MAX_CHARACTERS = 200_000
+MAX_DEPTH = 6
+INNER = "\ufdd1"  # starts the line that stands for an inner block; Unicode keeps it for such use
+COMMENT = r"<!--(?:(?!<!--).)*?-->"
 
-_KINDS = PUBLIC + PRIVATE + EVIDENCE
-_FENCE = re.compile(r"\s*:{3,}\s*(?:\{\s*\.?(\w+)\s*\}|([^\s:]*))\s*(.*?)[\s:]*")
-_NEAR_FENCE = re.compile(
-    rf"\s*::\s*(?:{'|'.join(_KINDS)})\b|.*\S\s*:::+\s*(?:{'|'.join(_KINDS)})?\s*$", re.I
+_COLONS = re.compile(r" *:{3,}(.*)")
+_CODE = re.compile(r"(?:[ >]|[-+*] |\(?\w{1,4}[.)] )*+(`{3,}(?=[^`]*$)|~{3,})(.*)")
+# Directives that hold no prose, and are read as fenced code is.
+_AS_CODE = re.compile(
+    r"\s*\{(?:math|code[\w-]*|tikz|image|figure(?=\} *\S+\.(?i:png|jpe?g|svg|pdf)))\}"
 )
-_NAMES = {
-    "check": (r"\w+\.\w+", "EXPERIMENT.CLAIM"),
-    "figure": (r"\w+(\.\w+)?", "EXPERIMENT, or EXPERIMENT.NAME for plot_NAME"),
-}
+_NEAR_FENCE = re.compile(rf"^ *:: *(?:{'|'.join(BLOCKS)})\b|(?<![\\\w]):::|(?<!\\):::(?!\w)", re.I)
+_CODE_SPAN = r"(?<!`)(`++).+?(?<!`)\1(?!`)"
+_COMMENTS = re.compile(rf"{_CODE_SPAN}|\\.|(?P<whole>{COMMENT})|(?P<open><!--.*)")
+
+
+class Line(NamedTuple):
+    text: str
+    number: int
 
 
 @dataclass
-class _Draft:
-    kind: str
-    argument: str
+class Draft:
+    """A block whose prose is yet to be read."""
+
+    opener: Opener
     line: int
+    public: bool
+    closer: str = ":::"
     lines: list[Line] = field(default_factory=list)
+    inner: list["Draft"] = field(default_factory=list)
 
 
-def read_writeup(source: Source) -> Writeup:
-    """Parse a write-up. Its formulas and placeholders are checked by `read_outline`."""
-    with faults_in(source.path):
-        text = _clean(source.text)
-        folder, name = posixpath.split(source.path)
-        header, end = read_header(text, is_sheet=name.lower() == "sheet.md")
-        lines, spans = mask(text[end:], text.count("\n", 0, end) + 1)
-        blocks = tuple(
-            Block(draft.kind, draft.argument, draft.line, read_prose(draft.lines, spans, folder))
-            for draft in _drafts(lines, text.split("\n"))
-        )
-        asked = [block for block in blocks if block.kind == "question"]
-        if header.kind == "question" and not asked:
-            raise Fault("a write-up with a label needs a '::: question' block", 1)
-        if header.kind != "question" and asked:
-            raise Fault(f"a {header.kind} has an introduction, not a question", asked[0].line)
-        return Writeup(source.path, header, blocks)
-
-
-def _clean(text: str) -> str:
-    if len(text) > MAX_CHARACTERS:
-        raise Fault(f"a write-up may have at most {MAX_CHARACTERS:,} characters", 1)
-    text = unicodedata.normalize("NFC", re.sub("[\u200b\ufeff\x1a]", "", text)).expandtabs(4)
-    if control := re.search("[\0-\t\v-\x1f\x7f\ufdd0\ufdd1]", text):
-        line = text.count("\n", 0, control.start()) + 1
-        raise Fault(f"the control character U+{ord(control[0]):04X} cannot be shown", line)
-    # Markdown would make a line break of two trailing spaces, which nobody can see.
-    return "\n".join(line.rstrip() for line in text.split("\n"))
-
-
-def _drafts(lines: Sequence[Line], original: Sequence[str]) -> list[_Draft]:
-    drafts: list[_Draft] = []
-    opened: list[_Draft] = []
-    for line in lines:
-        fence = _FENCE.fullmatch(line.text)
-        if line.is_code:
-            if fence and (fence[1] or fence[2]).lower() in PRIVATE:
-                raise Fault("this block starts inside code; close the ``` above it", line.number)
-            fence = None
-        if not fence:
-            # Taken for prose, a mistyped "solution" would go out with the question.
-            if not line.is_code and _NEAR_FENCE.match(line.text):
-                raise Fault("a block starts or ends with ::: on a line of its own", line.number)
-            if opened:
-                opened[-1].lines.append(line)
-            elif line.text.strip():
-                raise Fault("this text is outside any ::: block", line.number)
-        elif kind := (fence[1] or fence[2]).lower():
-            # The line as written, since a title keeps its maths as text.
-            written = _FENCE.fullmatch(re.sub("<!--.*?(-->|$)", "", original[line.number - 1]))
-            draft = _Draft(kind, (written or fence)[3], line.number)
-            _check_opening(draft, opened)
-            if opened:
-                opened[-1].lines.append(Line("", line.number))
-            drafts.append(draft)
-            opened.append(draft)
-        elif opened:
+def read_blocks(text: str, first_line: int, faults: Faults) -> Draft:
+    """The body of a write-up, as a block that holds all the others."""
+    opened = [Draft(Opener(TOP), first_line, public=True, closer="none")]
+    rows = (Line(row, number) for number, row in enumerate(text.split("\n"), first_line))
+    for written in rows:
+        holder = opened[-1]
+        line = written._replace(text=_without_comments(written, rows))
+        fence, rest, opener = _fence(line, rows, faults)
+        is_shown = holder.public and len(opened) > 1
+        if opener:
+            if len(opened) > MAX_DEPTH:
+                raise Fault(f"blocks may nest at most {MAX_DEPTH} deep", line.number)
+            opened.append(
+                _open(Draft(opener, line.number, holder.public, fence), holder, line.text, faults)
+            )
+        elif fence.startswith(holder.closer) and not rest:
             opened.pop()
+        elif fence[:1] in (":", "{") and not rest:
+            closes = f"the {holder.opener.kind} of line {holder.line} ends with {holder.closer}"
+            faults.add(closes if len(opened) > 1 else f"this {fence} closes no block", line.number)
+        elif is_shown and markers.marks_solution(written.text, line.text) and not fence:
+            faults.add(markers.REMEDY, line.number)
+        elif fence:
+            holder.lines += _code(line, fence, rows, is_shown, faults)
+        elif not holder.lines and len(opened) > 1 and (option := read_option(line.text)):
+            holder.opener.options.update([option])
         else:
-            raise Fault("this ::: closes no block", line.number)
-    if opened:
-        raise Fault(f"this {opened[-1].kind} block is never closed by :::", opened[-1].line)
-    return drafts
+            # Taken for prose, a mistyped "solution" would go out with the question.
+            if "::" in line.text and _NEAR_FENCE.search(
+                re.sub(f"{_CODE_SPAN}|^ *%.*", "", line.text)
+            ):
+                faults.add("a block starts or ends with ::: on a line of its own", line.number)
+            holder.lines.append(line)
+    if len(opened) > 1:
+        last = opened[-1]
+        faults.add(f"this {last.opener.kind} block is never closed by {last.closer}", last.line)
+    return opened[0]
 
 
-def _check_opening(draft: _Draft, opened: Sequence[_Draft]) -> None:
-    kind, line = draft.kind, draft.line
-    if kind not in _KINDS:
-        raise Fault(f"there is no block '{kind}'; {suggest(kind, _KINDS)}", line)
-    if opened and not (kind in EVIDENCE and opened[-1].kind in PRIVATE):
-        outer = opened[-1]
-        message = f"a {kind} cannot stand inside the {outer.kind} of line {outer.line}"
-        raise Fault(f"{message}; close that with ::: first", line)
-    if kind in _NAMES and not re.fullmatch(_NAMES[kind][0], draft.argument):
-        raise Fault(f"write '::: {kind} {_NAMES[kind][1]}'", line)
-    if kind in ("introduction", "question") and draft.argument:
-        raise Fault(f"'::: {kind}' takes no title; start its text on the next line", line)
+def _fence(line: Line, rows: Iterator[Line], faults: Faults) -> tuple[str, str, Opener | None]:
+    """The colons or backticks of a line, what follows them, and the block that they open."""
+    if colons := _COLONS.fullmatch(line.text):
+        fence, rest = ":::", colons[1].strip().rstrip(" :")
+    elif code := _CODE.fullmatch(line.text):
+        fence, rest = code[1], code[2].strip()
+    else:
+        return "", "", None
+    is_directive = rest.startswith("{") and line.text.lstrip().startswith(fence)
+    if not (rest and (colons or is_directive)) or _AS_CODE.match(rest):
+        return fence, rest, None
+    opener = read_opener(rest)
+    if gate := re.fullmatch("(.+)-(start|end)", opener.kind):
+        # MyST's other form: one empty directive starts the block, and another ends it.
+        for inside in _code(line, fence, rows, False, faults)[1:-1]:
+            if option := read_option(inside.text):
+                opener.options.update([option])
+            elif inside.text:
+                faults.add(f"{{{opener.kind}}} holds only options", inside.number)
+        opener.kind = gate[1]
+        return f"{{{gate[1]}-end}}", "", opener if gate[2] == "start" else None
+    return fence, rest, opener if colons or opener.kind in BLOCKS else None
+
+
+def _open(draft: Draft, holder: Draft, row: str, faults: Faults) -> Draft:
+    kind, outer = draft.opener.kind, holder.opener.kind
+    draft.public = is_public(kind, holder.public)
+    if kind not in BLOCKS:
+        faults.add(f"there is no block '{kind}'; {suggest(kind, BLOCKS)}", draft.line)
+    elif outer == TOP and TOP not in BLOCKS[kind].holders:
+        where = "the question, solution or other block that it belongs to"
+        faults.add(f"a {kind} stands inside {where}, which decides who sees it", draft.line)
+    elif outer in BLOCKS and not _can_hold(holder, kind):
+        message = f"a {kind} cannot stand inside the {outer} of line {holder.line}"
+        faults.add(f"{message}; close that with ::: first", draft.line)
+    # One that is a row of the page ends the list in which it is written.
+    indent = len(row) - len(row.lstrip()) if place_of(kind) in ("prose", "evidence") else 0
+    holder.lines.append(Line(f"{' ' * indent}{INNER}{len(holder.inner)}", draft.line))
+    holder.inner.append(draft)
+    return draft
+
+
+def _can_hold(holder: Draft, kind: str) -> bool:
+    if place_of(holder.opener.kind) != "prose":
+        return holder.opener.kind in BLOCKS[kind].holders
+    return place_of(kind) == "prose" or (place_of(kind) == "evidence" and not holder.public)
+
+
+def _code(first: Line, fence: str, rows: Iterator[Line], shown: bool, faults: Faults) -> list[Line]:
+    """Fenced code, to its end."""
+    as_markdown = "~" * 20 if fence == ":::" else fence
+    closer = re.compile(f"[ >]*({fence}{fence[0]}*) *")
+    lines = [first._replace(text=re.sub(f"{fence}{fence[0]}*", as_markdown, first.text, count=1))]
+    for line in rows:
+        if found := closer.fullmatch(line.text):
+            for marked in (one for one in lines if shown and markers.marks_solution(one.text)):
+                faults.add(markers.REMEDY, marked.number)
+            return [*lines, line._replace(text=line.text.replace(found[1], as_markdown))]
+        colons = _COLONS.fullmatch(line.text)
+        kind = read_opener(colons[1].rstrip(" :")).kind if colons else ""
+        if shown and kind in BLOCKS and not is_public(kind, True):
+            raise Fault(f"this block starts inside code; close the {fence} above it", line.number)
+        lines.append(line)
+    raise Fault(f"this {fence} is never closed", first.number)
+
+
+def _without_comments(line: Line, rows: Iterator[Line]) -> str:
+    """A line, joined to the rest of the line on which a comment that starts in it ends."""
+    kept, text = "", line.text
+    while "<!--" in text:
+        opened = next((found for found in _COMMENTS.finditer(text) if found["open"]), None)
+        start = opened.start() if opened else len(text)
+        kept += _COMMENTS.sub(lambda found: "" if found["whole"] else found[0], text[:start])
+        if not opened:
+            # Spaces before a comment ask for no line break.
+            return kept.rstrip()
+        inside = [text[start + 4 :]]
+        while "-->" not in inside[-1] and "<!--" not in inside[-1] and (row := next(rows, None)):
+            inside.append(row.text)
+        inside[-1], end, text = inside[-1].partition("-->")
+        # It may hold whole blocks. With half of one, it would join a solution to a question.
+        fences = (found[1].strip(" :") for row in inside[1:] if (found := _COLONS.fullmatch(row)))
+        depths = [0, *accumulate(1 if name else -1 for name in fences)]
+        if not end or "<!--" in inside[-1] or min(depths) < 0 or depths[-1]:
+            raise Fault("<!-- is never closed in its block; end it with -->", line.number)
+    return kept + text

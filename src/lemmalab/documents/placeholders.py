@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from lemmalab.documents import digits
+from lemmalab.documents.faults import Fault
 from lemmalab.documents.inputs import Experiment
-from lemmalab.documents.tree import Fault, Node
+from lemmalab.documents.tree import Node
 from lemmalab.errors import suggest
 from lemmalab.outcome import Cell
 
