@@ -7,7 +7,8 @@ from lemmalab.locations import PACKAGE
 LAYERS = [
     {"errors", "outcome", "locations"},
     {"results", "text", "claims"},
-    {"experiment", "documents"},
+    {"documents"},
+    {"experiment"},
     {"build"},
     {"cli"},
     {"__main__"},
