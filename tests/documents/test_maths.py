@@ -48,6 +48,7 @@ MACROS = r"""
         (r"\floor[\big]{x} \inner{a}{b}", r"\big\lfloor x \big\rfloor \langle a, b \rangle"),
         (r"\oldphi \phi \e", r"ϕ \varphi \epsilon"),
         (r"\pair ab x_\ij \twice c", r"ba x_{ij} cc"),
+        (r"\alpha*b", r"\alpha * b"),
         (r"\newcommand{\here}{h} \here", "h"),
     ],
 )
@@ -76,7 +77,9 @@ def test_a_definition_in_a_write_up_serves_the_rest_of_it(prose):
     assert prose(defined) == prose("$cr$")
 
 
-def test_alphabets_give_the_same_characters_in_both_formats(sheet, question, words, pdf, pdf_text):
+def test_alphabets_give_the_same_characters_in_both_formats(
+    sheet, question, words, page, pdf, pdf_text
+):
     written = r"\mathbb{1} \mathbb{n} \mathcal{l} \mathscr{G} \mathbf{\theta} \mathrm{\mu} \oiint"
     made = sheet(question(f"Start ${written}$ ✓ ├── ½ end."), edition="questions")
     names = ["DOUBLE-STRUCK DIGIT ONE", "DOUBLE-STRUCK SMALL N", "SCRIPT SMALL L"]
@@ -84,6 +87,7 @@ def test_alphabets_give_the_same_characters_in_both_formats(sheet, question, wor
     expected = "".join(unicodedata.lookup(f"MATHEMATICAL {name}") for name in names) + "μ∯✓├──½"
     for text in (words(made), pdf_text(pdf(made))):
         assert f"Start{expected}end." in text.replace(" ", "")
+    assert '<mi class="round">𝒢</mi>' in page(made)
 
 
 def test_tags_and_words_between_rows(sheet, question, words, pdf, pdf_text):

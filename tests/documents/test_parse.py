@@ -108,7 +108,7 @@ def test_a_fault_in_prose_has_its_line(question, asked, line, message):
         ("::: solution\n::: check demo.a\n:::", "solution block is never closed"),
         ("Stray text.", "outside any"),
         (":::", "closes no block"),
-        ("::: lemma\nSo.\n:::", "stands inside the question, solution"),
+        ("::: lemma\nSo.\n:::", "must stand inside the question, solution"),
         ("::: pitfall With \\emph{TeX}\nx\n:::", "cannot hold"),
         ("::: check demo\n:::", "EXPERIMENT.CLAIM"),
         ("::: figure demo\n:::", "needs a caption"),

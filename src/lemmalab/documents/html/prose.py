@@ -152,7 +152,7 @@ class HtmlProse:
             source = data_address(file.read_bytes(), file.suffix)
         title = f' title="{escape(self.plain(node.title))}"' if node.title else ""
         width = f' style="width: {node.form}"' if node.form else ""
-        return f'<img class="picture"{name} alt="{alt}"{title}{width} src="{source}">'
+        return f'<img class="picture {node.kind}"{name} alt="{alt}"{title}{width} src="{source}">'
 
 
 def listing(code: str, language: str) -> Markup:

@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 
 from lemmalab.documents.latex.glyphs import can_draw
-from lemmalab.documents.maths.characters import command_for, script_of
+from lemmalab.documents.maths.characters import character_of, command_for, script_of
 from lemmalab.documents.maths.commands import TEXT_ACCENTS
 
 # Chinese, Japanese and Korean, with their punctuation.
@@ -33,6 +33,8 @@ _SPECIAL = {
     "\u2010": "-",
     "\u2011": r"\mbox{-}",
     "\u200b": r"\hspace{0pt}",
+    "✅": r"\glyph{2714}",
+    "❌": r"\glyph{2718}",
 }
 # T1 fonts would join -- into a dash and ,, into a quotation mark.
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=,)(?=,)|(?<=[!?‘])(?=‘)|(?<=’)(?=’)|(?<=–)(?=-)")
@@ -58,6 +60,7 @@ def escape_text(text: str) -> str:
 
 def escape_maths(tex: str) -> str:
     """A formula in which no Unicode character is left bare."""
+    tex = re.sub(r"\\mathscr\{.\}", lambda letter: character_of(letter[0])[0], tex)
     return tex if tex.isascii() else re.sub(r"(\\mathrm\{)?([^\0-~])", _in_maths, tex)
 
 

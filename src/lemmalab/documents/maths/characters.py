@@ -64,7 +64,7 @@ def in_font(symbol: str, font: str) -> str:
         return unicodedata.lookup(f"{font} {case} {symbol}") if symbol.isalpha() else symbol
     styled = f"{font}{{{symbol}}}"
     if is_alphabet(font):
-        if font != "\\mathscr" and is_latin and (symbol.isupper() or font == "\\mathfrak"):
+        if is_latin and (symbol.isupper() or font == "\\mathfrak"):
             return styled
     elif is_latin or (symbol in GREEK_CAPITALS):
         return symbol

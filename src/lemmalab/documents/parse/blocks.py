@@ -117,9 +117,9 @@ def _open(draft: Draft, holder: Draft, row: str, faults: Faults) -> Draft:
         faults.add(f"there is no block '{kind}'; {suggest(kind, BLOCKS)}", draft.line)
     elif outer == TOP and TOP not in BLOCKS[kind].holders:
         where = "the question, solution or other block that it belongs to"
-        faults.add(f"a {kind} stands inside {where}, which decides who sees it", draft.line)
+        faults.add(f"this {kind} must stand inside {where}, which decides who sees it", draft.line)
     elif outer in BLOCKS and not _can_hold(holder, kind):
-        message = f"a {kind} cannot stand inside the {outer} of line {holder.line}"
+        message = f"this {kind} cannot stand inside the {outer} of line {holder.line}"
         faults.add(f"{message}; close that with ::: first", draft.line)
     # One that is a row of the page ends the list in which it is written.
     indent = len(row) - len(row.lstrip()) if place_of(kind) in ("prose", "evidence") else 0
@@ -167,7 +167,8 @@ def _without_comments(line: Line, rows: Iterator[Line]) -> str:
             inside.append(row.text)
         inside[-1], end, text = inside[-1].partition("-->")
         # It may hold whole blocks. With half of one, it would join a solution to a question.
-        fences = (found[1].strip(" :") for row in inside[1:] if (found := _COLONS.fullmatch(row)))
+        whole = inside if inside[0].strip(" :") else inside[1:]
+        fences = (found[1].strip(" :") for row in whole if (found := _COLONS.fullmatch(row)))
         depths = [0, *accumulate(1 if name else -1 for name in fences)]
         if not end or "<!--" in inside[-1] or min(depths) < 0 or depths[-1]:
             raise Fault("<!-- is never closed in its block; end it with -->", line.number)

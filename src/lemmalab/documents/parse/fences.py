@@ -36,7 +36,7 @@ def read_fence(info: str, content: str, line: int) -> Fence:
         raise Fault(f"the directive '{name}' is not known: {remedy}", line)
     rows = content.rstrip("\n").split("\n")
     head = _options(rows) if is_directive else []
-    if is_directive and _HIDDEN.search("\n".join([info, *head])):
+    if is_directive and name != "tikz" and _HIDDEN.search("\n".join([info, *head])):
         remedy = "draw figures in a script, or show the code without that option"
         raise Fault(
             f"this code is meant to run unseen, and no code in a write-up runs: {remedy}", line

@@ -32,7 +32,7 @@ def read_options(node: Node, draft: Draft) -> Node:
         return node
     for key in options.keys() - {"label", *_LOOKS, *BLOCKS[kind].options}:
         hint = suggest(key, ("label", *BLOCKS[kind].options))
-        raise Fault(f"a {kind} has no option '{key}'; {hint}", line)
+        raise Fault(f"this {kind} has no option '{key}'; {hint}", line)
     if kind in _NAMES and not re.fullmatch(_NAMES[kind][0], node.text):
         raise Fault(f"write '::: {kind} {_NAMES[kind][1]}'", line)
     if kind == "figure" and not node.children:

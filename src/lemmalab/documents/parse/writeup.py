@@ -123,7 +123,7 @@ class _File:
             note.is_used = True
             if draft.public and not note.draft.public:
                 kind = note.draft.opener.kind
-                message = f"students would see this footnote, but its text is in a {kind}"
+                message = f"students would see this footnote, but its text is in the {kind}"
                 raise Fault(f"{message}; move it from line {note.line} to this block", mark.line)
             reader = self._reader(replace(note.draft, public=draft.public), macros, 0, in_note=True)
             return reader.blocks(iter(note.tokens))
