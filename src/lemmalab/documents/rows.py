@@ -56,7 +56,8 @@ def lay_out(
             letter = letter or (asked[0] if len(asked) == 1 else "")
             stages[-1].answer.append(Row(block.kind, title, body, *place, letter))
             return
-        if stages[-1].answer and block.kind != "hint" and (depth or not is_first):
+        has_parts = depth or not is_first or any(row.letter for row in stages[-1].statement)
+        if stages[-1].answer and block.kind != "hint" and has_parts:
             stages.append(Stage())
         starts_part = is_first and block.kind == "part"
         letter, points = (block.number[-1].text, block.points) if starts_part else ("", None)

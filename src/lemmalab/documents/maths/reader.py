@@ -94,7 +94,14 @@ class Reader:
             piece = "{}" if token in _SCRIPTS else self.atom()
             if self._script_follows():
                 piece = self._scripted(piece)
-            if tex and piece and (space or ((piece[0].isalpha() or piece[0] == "*") and _ENDS_IN_COMMAND.search(tex))):
+            if (
+                tex
+                and piece
+                and (
+                    space
+                    or ((piece[0].isalpha() or piece[0] == "*") and _ENDS_IN_COMMAND.search(tex))
+                )
+            ):
                 tex += " "
             tex += piece
         self._floor = outer

@@ -67,13 +67,13 @@ def read_blocks(text: str, first_line: int, faults: Faults) -> Draft:
         elif fence[:1] in (":", "{") and not rest:
             closes = f"the {holder.opener.kind} of line {holder.line} ends with {holder.closer}"
             faults.add(closes if len(opened) > 1 else f"this {fence} closes no block", line.number)
-        elif is_shown and markers.marks_solution(written.text, line.text) and not fence:
-            faults.add(markers.REMEDY, line.number)
         elif fence:
             holder.lines += _code(line, fence, rows, is_shown, faults)
         elif not holder.lines and len(opened) > 1 and (option := read_option(line.text)):
             holder.opener.options.update([option])
         else:
+            if is_shown and markers.marks_solution(written.text, line.text):
+                faults.add(markers.REMEDY, line.number)
             # Taken for prose, a mistyped "solution" would go out with the question.
             if "::" in line.text and _NEAR_FENCE.search(
                 re.sub(f"{_CODE_SPAN}|^ *%.*", "", line.text)
