@@ -4,6 +4,7 @@ scale: 1
 batches_per_job: 100
 error_rate: 1e-6
 formats: [html, tex, pdf]
+language: en
 
 # Parameters of experiments, as SHEET: {EXPERIMENT: {NAME: VALUE}}.
 params: {}

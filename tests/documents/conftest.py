@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from matplotlib.figure import Figure
 
-from lemmalab.documents.bibliography import read_bibliography
+from lemmalab.documents.bibtex import read_bibliography
 from lemmalab.documents.html.prose import HtmlProse
 from lemmalab.documents.html.sheet import write_html
 from lemmalab.documents.inputs import Experiment, Sheet, Source

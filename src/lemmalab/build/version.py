@@ -64,6 +64,7 @@ def write_version(
         **version["settings"],
         command=_command(version),
         templates=plan.planner.template_folders,
+        language=plan.settings.language,
     )
     overview.write_overview(page, folder)
     return version

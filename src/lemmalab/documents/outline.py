@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 from lemmalab.documents.faults import each_checked, faults_in
+from lemmalab.documents.inputs import Edition
 from lemmalab.documents.labels import Mention, Register
 from lemmalab.documents.tree import Kind, Writeup
 
@@ -62,6 +63,15 @@ class Outline:
     references: tuple[Mention, ...] = ()
     errata: tuple[str, ...] = ()  # their titles, which may be empty
     public_digest: str = ""  # of all here that can affect the students' edition
+    digest: str = ""  # of the whole text
+
+    def seen_by(self, edition: Edition) -> "Outline":
+        """For students, without the images, files, drawings and references of private blocks."""
+        if edition == "solutions":
+            return self
+        names = ("images", "files", "drawings", "references")
+        public: dict[str, Any] = {n: tuple(x for x in getattr(self, n) if x.public) for n in names}
+        return replace(self, **public)
 
 
 @cache

@@ -9,6 +9,8 @@ from tempfile import TemporaryDirectory
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from lemmalab.documents.inputs import Source
+from lemmalab.documents.sources import macro_sources
 from lemmalab.errors import InputError
 from lemmalab.experiment import calls, display, loader
 from lemmalab.experiment.params import Params
@@ -17,14 +19,12 @@ from lemmalab.experiment.tallies import fold
 from lemmalab.locations import BUNDLED, TEMPLATES
 from lemmalab.outcome import Outcome
 from lemmalab.results import layout
-from lemmalab.text import read_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from lemmalab.experiment.claim_functions import ClaimFunction
 
-_MACROS = layout.WRITEUPS / "macros.tex"
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,12 +57,19 @@ class Result:
 
         own = self._course / layout.TEMPLATES / layout.STYLE
         style = own if own.exists() else TEMPLATES / own.name
+        plot = f"plot_{name}" if name else "plot"
         with _imported(self.script) as script:
-            return draw(script, f"plot_{name}" if name else "plot", self.tables, read_style(style))
+            return draw(script, plot, self.tables, read_style(style), self._macros)
 
     @property
     def _course(self) -> Path:
         return self.script.parents[2] if isinstance(self.script, Path) else Path.cwd()
+
+    @property
+    def _macros(self) -> list[Source]:
+        """The course's, or outside a course those that a new one starts with."""
+        sheet = self.script.parent.name if isinstance(self.script, Path) else ""
+        return macro_sources(sheet, self._course) or macro_sources("", BUNDLED)
 
     def __repr__(self) -> str:
         return display.as_text(self.outcomes.values()) or f"Tables: {', '.join(self.tables)}"
@@ -71,11 +78,10 @@ class Result:
         with _imported(self.script) as script:
             plots = [name for name, value in vars(script).items() if callable(value)]
         names = [name[len("plot_") :] for name in plots if name.partition("_")[0] == "plot"]
-        macros = self._course / _MACROS
         return display.as_markdown(
             self.outcomes.values(),
             {name: self.figure(name) for name in names},
-            read_text(macros if macros.exists() else BUNDLED / _MACROS),
+            "\n".join(source.text for source in self._macros),
         ) or repr(self)
 
 

@@ -20,7 +20,6 @@ class SheetFiles:
     name: str
     scripts: dict[str, Path]  # by name; some may turn out to be helper modules
     writeups: list[Path]
-    macros: list[Path]
 
 
 def require_course() -> None:
@@ -42,9 +41,8 @@ def discover() -> dict[str, SheetFiles]:
         writeups = [
             WRITEUPS / name / f for f in own_files(WRITEUPS / name) if _WRITEUP.fullmatch(f)
         ]
-        macros = [folder / "macros.tex" for folder in (WRITEUPS, WRITEUPS / name)]
         if scripts or writeups:
-            sheets[name] = SheetFiles(name, scripts, writeups, [m for m in macros if m.is_file()])
+            sheets[name] = SheetFiles(name, scripts, writeups)
     return sheets
 
 

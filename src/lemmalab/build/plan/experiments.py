@@ -14,6 +14,7 @@ from lemmalab.build.plan.planner import Planner, files_of
 from lemmalab.build.settings.model import ExperimentSettings, Settings
 from lemmalab.build.settings.written import Setting
 from lemmalab.build.task import Task, variables_of
+from lemmalab.documents.sources import macro_sources
 from lemmalab.errors import InputError
 from lemmalab.experiment.loader import STATEMENT, search_folders, source
 from lemmalab.results.digests import content_digest, digest
@@ -108,11 +109,12 @@ def plan_experiment(
     if figures := _figures(script.stem, defined):
         kinds = sorted({"svg" if name == "html" else "pdf" for name in settings.formats})
         arguments, style = {"figures": figures, "kinds": kinds}, planner.templates[STYLE]
+        macros = macro_sources(script.parent.name)
         plot = planner.task(
             "plot",
             subject,
-            arguments | {"style": style},
-            identity=arguments,
+            arguments | {"style": style, "macros": macros},
+            identity=[arguments, [one.text for one in macros]],
             script=planner.code(
                 script, [name for plot in figures.values() for name in defined[plot]]
             ),

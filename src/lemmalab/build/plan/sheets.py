@@ -3,7 +3,9 @@
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import decode_source
+from operator import call
 from pathlib import Path
 
 from lemmalab.build.plan.discover import SheetFiles
@@ -11,9 +13,13 @@ from lemmalab.build.plan.experiments import ExperimentPlan
 from lemmalab.build.plan.planner import Planner
 from lemmalab.build.settings.model import Settings
 from lemmalab.build.task import Task
-from lemmalab.documents.inputs import Edition, Experiment, Sheet, Source
-from lemmalab.documents.outline import Outline, check_sheet
-from lemmalab.errors import InputError, suggest
+from lemmalab.documents.faults import each_checked, faults_in
+from lemmalab.documents.inputs import Edition, Experiment, Sheet, Source, Work
+from lemmalab.documents.maths.macros import read_macros
+from lemmalab.documents.outline import Drawing, Outline, check_sheet
+from lemmalab.documents.pictures import CONVERTERS
+from lemmalab.documents.sources import BIBLIOGRAPHY, macro_sources
+from lemmalab.errors import suggest
 from lemmalab.experiment import loader
 from lemmalab.results.digests import digest
 from lemmalab.results.layout import CACHE, SCRIPTS, STYLE
@@ -49,12 +55,11 @@ def plan_sheet(
     settings: Settings,
     formats: Sequence[str],
 ) -> SheetPlan:
-    macros = [Source(str(path), read_text(path)) for path in files.macros]
-    writeups = [Source(str(path), read_text(path)) for path in files.writeups]
-    outlines = [_outline(planner, source, macros) for source in writeups]
-    check_sheet(outlines)
-    for outline in outlines:
-        _check_uses(outline, files.name, experiments)
+    macros, works = macro_sources(files.name), _works(planner)
+    read_macros(macros)  # a fault in them is reported once, and not for each write-up
+    outlines = each_checked(lambda path: _outline(planner, path, macros), files.writeups)
+    checks = [partial(_check_uses, outline, files.name, experiments) for outline in outlines]
+    each_checked(call, [partial(check_sheet, outlines, works), *checks])
 
     pages: dict[Edition, list[Task]] = {}
     for edition in ("solutions", "questions"):
@@ -69,52 +74,83 @@ def plan_sheet(
             shown = {name: _with_sources(one) for name, one in experiments.items()}
             needs = [task for one in experiments.values() for task in one.results]
             scripts = (s for one in shown.values() for s in (one.script, *one.helpers))
-            text = [(source.path, source.text) for source in (*writeups, *scripts)]
-        images = [i.path for o in outlines for i in o.images if i.public or not public]
+            text = [(o.path, o.digest) for o in outlines] + [(s.path, s.text) for s in scripts]
+        seen = [outline.seen_by(edition) for outline in outlines]
+        cited = {reference.label for one in seen for reference in one.references}
         sheet = Sheet(
             name=files.name,
             edition=edition,
-            writeups=[outline.writeup for outline in outlines],
+            writeups=[one.writeup for one in seen],
             macros=macros,
-            images={path: Path(path).absolute() for path in images},
+            images={f.path: Path(f.path).absolute() for one in seen for f in one.images},
             experiments=shown,
             templates=planner.template_folders,
             formats=formats,
             error_rate=settings.error_rate,
+            language=settings.language,
+            files={f.path: Path(f.path).absolute() for one in seen for f in one.files},
+            works={key: work for key, work in works.items() if key in cited},
         )
-        pages[edition] = (
-            _pages(planner, sheet, needs, digest(text)) if outlines or not public else []
-        )
+        drawings = {d.source: _drawing(planner, files.name, o, d) for o in seen for d in o.drawings}
+        wanted = outlines or not public
+        pages[edition] = _pages(planner, sheet, needs, drawings, digest(text)) if wanted else []
     return SheetPlan(files.name, outlines, macros, experiments, pages)
 
 
-def _outline(planner: Planner, source: Source, macros: Sequence[Source]) -> Outline:
+def _outline(planner: Planner, path: Path, macros: Sequence[Source]) -> Outline:
     def parse() -> Outline:
         from lemmalab.documents.parse.outlining import read_outline
 
         return read_outline(source, macros)
 
+    source = Source(str(path), read_text(path))
     return planner.memo.get(digest(source.path, source.text, [m.text for m in macros]), parse)
 
 
+def _works(planner: Planner) -> dict[str, Work]:
+    def parse() -> dict[str, Work]:
+        from lemmalab.documents.bibtex import read_bibliography
+
+        return read_bibliography(Source(str(BIBLIOGRAPHY), text))
+
+    text = read_text(BIBLIOGRAPHY) if BIBLIOGRAPHY.is_file() else ""
+    return planner.memo.get(digest("works", text), parse) if text else {}
+
+
 def _check_uses(outline: Outline, sheet: str, experiments: Mapping[str, ExperimentPlan]) -> None:
-    for use in outline.uses:
-        one, problem = experiments.get(use.experiment), ""
-        figures = one.plot.arguments["figures"] if one and one.plot else ()
-        if one is None:
-            hint = suggest(use.experiment, experiments)
-            if (SCRIPTS / sheet / f"{use.experiment}.py").exists():
-                hint = "that file defines no compute, sample or claims"
-            problem = f"scripts/{sheet} has no experiment '{use.experiment}': {hint}"
-        elif use.kind == "figure" and use.name not in figures:
-            problem = f"{one.script} draws no figure '{use.name}': {suggest(use.name, figures)}"
-        elif use.kind == "claim" and not one.judge:
-            problem = f"{one.script} has no function claims()"
-        if problem:
-            raise InputError(problem, outline.path, use.line)
-    for image in outline.images:
-        if not Path(image.path).is_file():
-            raise InputError(f"there is no image {image.path}", outline.path, image.line)
+    with faults_in(outline.path) as faults:
+        for use in outline.uses:
+            one = experiments.get(use.experiment)
+            figures = one.plot.arguments["figures"] if one and one.plot else ()
+            if one is None:
+                hint = suggest(use.experiment, experiments)
+                if (SCRIPTS / sheet / f"{use.experiment}.py").exists():
+                    hint = "that file defines no compute, sample or claims"
+                faults.add(
+                    f"scripts/{sheet} has no experiment '{use.experiment}': {hint}", use.line
+                )
+            elif use.kind == "figure" and use.name not in figures:
+                hint = suggest(use.name, figures)
+                faults.add(f"{one.script} draws no figure '{use.name}': {hint}", use.line)
+            elif use.kind == "claim" and not one.judge:
+                faults.add(f"{one.script} has no function claims()", use.line)
+        for what, named in (("image", outline.images), ("file", outline.files)):
+            for file in (file for file in named if not Path(file.path).is_file()):
+                faults.add(f"there is no {what} {file.path}", file.line)
+        for drawing in outline.drawings if not shutil.which("pdflatex") else ():
+            remedy = "install TeX Live, or Debian's texlive-pictures"
+            faults.add(f"a drawing needs pdflatex with TikZ: {remedy}", drawing.line)
+
+
+def _drawing(planner: Planner, sheet: str, outline: Outline, drawing: Drawing) -> Task:
+    """One task serves both editions, wherever in the sheet the drawing moves."""
+    arguments = {"source": drawing.source, "path": outline.path, "line": drawing.line}
+    subject, tex = f"{sheet}/all-drawings", _programs("pdflatex")
+    return planner.task("tikz", subject, arguments, identity=drawing.source, files=tex)
+
+
+def _programs(*names: str) -> dict[str, str]:
+    return {name: path for name in names if (path := shutil.which(name))}
 
 
 def _with_sources(one: ExperimentPlan) -> Experiment:
@@ -129,22 +165,27 @@ def _with_sources(one: ExperimentPlan) -> Experiment:
     return Experiment(script, {}, {}, {}, others)
 
 
-def _pages(planner: Planner, sheet: Sheet, needs: Sequence[Task], text: str) -> list[Task]:
-    subject = f"{sheet.name}/{sheet.edition}"
+def _pages(
+    planner: Planner, sheet: Sheet, results: Sequence[Task], drawings: Mapping[str, Task], text: str
+) -> list[Task]:
+    subject, needs = f"{sheet.name}/{sheet.edition}", (*results, *drawings.values())
     files = {name: path for name, path in planner.templates.items() if name != STYLE}
-    files |= {name: str(path) for name, path in sheet.images.items()}
+    files |= {name: str(path) for name, path in {**sheet.images, **sheet.files}.items()}
+    suffixes = {Path(name).suffix.lower() for name in sheet.images} | {".pdf" * bool(drawings)}
+    files |= _programs(*(CONVERTERS[suffix][0][0] for suffix in suffixes & CONVERTERS.keys()))
     rate = sheet.error_rate if sheet.edition == "solutions" else None
-    identity = [text, [macros.text for macros in sheet.macros], sheet.formats, rate]
+    macros = [macros.text for macros in sheet.macros]
+    fonts = planner.engine("plot").libraries["matplotlib"]  # it has the outlines of rare symbols
+    identity = [text, macros, sheet.formats, rate, sheet.language, repr(sheet.works), fonts]
+    arguments: dict[str, object] = {"sheet": sheet, "drawings": list(drawings)}
     tasks = [
-        planner.task(
-            stage, subject, {"sheet": sheet}, identity=identity, needs=(*needs,), files=files
-        )
+        planner.task(stage, subject, arguments, identity=identity, needs=needs, files=files)
         for stage, name in (("html", "html"), ("latex", "tex"))
         if name in sheet.formats
     ]
     if "pdf" in sheet.formats:
         arguments = {"name": sheet.name, "cache": CACHE / "tex" / subject}
         sources = (tasks[-1], *(task for task in needs if task.stage == "plot"))
-        tex = {"pdflatex": shutil.which("pdflatex") or ""}
+        tex = _programs("pdflatex", "lualatex")
         tasks.append(planner.task("pdf", subject, arguments, identity=[], needs=sources, files=tex))
-    return tasks
+    return [*drawings.values(), *tasks]

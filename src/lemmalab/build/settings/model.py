@@ -1,5 +1,6 @@
 """The settings that there are, and which of those written is in force."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -8,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from lemmalab.build.settings.validate import validate
 from lemmalab.build.settings.written import BY_EXPERIMENT, Setting
+from lemmalab.documents.words import LANGUAGE, LANGUAGE_RULE
 from lemmalab.errors import suggest
 
 MAX_SCALE = 100_000
@@ -23,6 +25,14 @@ class Settings(BaseModel):
     formats: tuple[Literal["html", "tex", "pdf"], ...] = Field(
         default=("html", "tex", "pdf"), min_length=1
     )
+    language: str = "en"
+
+    @field_validator("language")
+    @classmethod
+    def _a_code(cls, value: str) -> str:
+        if not re.fullmatch(LANGUAGE, value):
+            raise ValueError(LANGUAGE_RULE)
+        return value
 
     @field_validator("formats", mode="before")
     @classmethod

@@ -30,6 +30,7 @@ STAGES = {
     "plot": Stage(
         f"{_HERE}.figures.plot", ARTIFACTS, "plot", False, "figures/{sheet}/", (".svg", ".pdf")
     ),
+    "tikz": Stage(f"{_HERE}.pages.tikz", BUILDS, suffixes=()),
     "html": Stage(f"{_HERE}.pages.html", BUILDS),
     "latex": Stage(f"{_HERE}.pages.latex", BUILDS),
     "pdf": Stage(f"{_HERE}.pages.pdf", BUILDS),

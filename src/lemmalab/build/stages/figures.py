@@ -5,6 +5,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from lemmalab.documents.inputs import Source
 from lemmalab.experiment.calls import together
 from lemmalab.experiment.figures import draw
 from lemmalab.experiment.style import read_style
@@ -21,10 +22,11 @@ def plot(
     figures: Mapping[str, str],
     kinds: Sequence[str],
     style: str,
+    macros: Sequence[Source],
 ) -> None:
     """`figures` gives the function that draws each."""
     tables, settings = together(read_tables(n.folder) for n in needs), read_style(Path(style))
     for name, function in figures.items():
-        figure = draw(script, function, tables, settings)
+        figure = draw(script, function, tables, settings, macros)
         for kind in kinds:
             figure.savefig(folder / f"{name}.{kind}", metadata=_NO_DATE[kind])

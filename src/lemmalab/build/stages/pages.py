@@ -10,16 +10,22 @@ from lemmalab.results.outcomes import read_outcomes
 from lemmalab.results.rows import Rows
 
 
-def html(folder: Path, needs: Sequence[Artifact], sheet: Sheet) -> None:
+def tikz(folder: Path, needs: Sequence[Artifact], source: str, path: str, line: int) -> None:
+    from lemmalab.documents.latex.pdf import write_drawing
+
+    write_drawing(source, path, line, folder)
+
+
+def html(folder: Path, needs: Sequence[Artifact], sheet: Sheet, drawings: Sequence[str]) -> None:
     from lemmalab.documents.html.sheet import write_html
 
-    write_html(_with_results(sheet, needs), folder)
+    write_html(_with_results(sheet, needs, drawings), folder)
 
 
-def latex(folder: Path, needs: Sequence[Artifact], sheet: Sheet) -> None:
+def latex(folder: Path, needs: Sequence[Artifact], sheet: Sheet, drawings: Sequence[str]) -> None:
     from lemmalab.documents.latex.sheet import write_latex
 
-    write_latex(_with_results(sheet, needs), folder)
+    write_latex(_with_results(sheet, needs, drawings), folder)
 
 
 def pdf(folder: Path, needs: Sequence[Artifact], name: str, cache: Path) -> None:
@@ -36,7 +42,8 @@ def figures_in(plots: Sequence[Artifact]) -> dict[str, Path]:
     return {f.stem: f.with_suffix("") for f in files if f.suffix in (".svg", ".pdf")}
 
 
-def _with_results(sheet: Sheet, needs: Sequence[Artifact]) -> Sheet:
+def _with_results(sheet: Sheet, needs: Sequence[Artifact], drawings: Sequence[str]) -> Sheet:
+    """`drawings` has the source of each `tikz` among the needs, in order."""
     experiments = {}
     for name, experiment in sheet.experiments.items():
         own = {need.stage: need for need in needs if need.subject == f"{sheet.name}/{name}"}
@@ -47,4 +54,6 @@ def _with_results(sheet: Sheet, needs: Sequence[Artifact]) -> Sheet:
             outcomes=read_outcomes(verdicts.folder) if verdicts else {},
             figures=figures_in([plot] if plot else []),
         )
-    return replace(sheet, experiments=experiments)
+    drawn = (Path(need.folder, "drawing.pdf") for need in needs if need.stage == "tikz")
+    images = {**sheet.images, **dict(zip(drawings, drawn, strict=True))}
+    return replace(sheet, experiments=experiments, images=images)

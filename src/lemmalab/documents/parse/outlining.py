@@ -35,6 +35,7 @@ def read_outline(source: Source, macros: Sequence[Source]) -> Outline:
         ),
         errata=tuple(node.text for node, _ in nodes if node.kind == "erratum"),
         public_digest=hashlib.sha256(ascii(public).encode()).hexdigest(),
+        digest=hashlib.sha256(source.text.encode()).hexdigest(),
     )
 
 
