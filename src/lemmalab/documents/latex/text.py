@@ -9,7 +9,7 @@ from lemmalab.documents.maths.characters import character_of, command_for, scrip
 from lemmalab.documents.maths.commands import TEXT_ACCENTS
 
 # Chinese, Japanese and Korean, with their punctuation.
-CJK = "\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
+CJK = "\u1100-\u11ff\u2e80-\u32ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 # What pdflatex sets by itself with T1 fonts.
 T1 = "À-ÖØ-öø-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-žȘ-ț‘’‚“”„–—…€«»‹›§¶©®£¡¿°ºª†‡•‰™"
 
@@ -109,5 +109,7 @@ def _character(character: str) -> str:
     if command := command_for(character):
         return rf"\ensuremath{{{command}}}"
     is_symbol = category[0] in "SPN" or unicodedata.decomposition(character).startswith("<font>")
-    is_drawn = is_symbol or name.startswith(("GREEK", "LATIN", "MODIFIER"))
-    return _glyph(character) if is_drawn and can_draw(character) else character
+    if (is_symbol or name.startswith(("GREEK", "LATIN", "MODIFIER"))) and can_draw(character):
+        return _glyph(character)
+    plain = unicodedata.normalize("NFKC", character)  # such as m2 for ㎡
+    return character if plain == character else escape_text(plain)
