@@ -77,6 +77,7 @@ def test_nothing_overflows_or_is_lost(
             "|" + " wide heading |" * 12 + "\n|" + "-|" * 12 + "\n|" + " $$x$$ |" * 12,
             "| a | b |\n|-|-|\n" + f"| x | {'words ' * 40} |\n" * 3,
             "| tall |\n|-|\n" + "".join(f"| row{n} |\n" for n in range(90)),
+            "A<sub>$$x$$</sub> [link\\newpage](https://example.org)",
             "# Heading\n\n---\n\n> 3. - - deep\n\n![a](a.png)",
             *(f"Paragraph{n} {'of words ' * 30}" for n in range(25)),
         ]

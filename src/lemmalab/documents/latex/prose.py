@@ -80,13 +80,15 @@ class LatexProse:
             case "footnote":
                 return rf"\hyperref[{node.anchor}]{{\textsuperscript{{{node.number[0].text}}}}}"
             case "table":
-                caption = f"\\captionabove{{{self._join(node.title, '')}}}\n" if node.title else ""
+                caption = f"\\captionabove{{{self._in_line(node.title)}}}\n" if node.title else ""
                 pieces = table_latex(node, _ROOM[self.sheet.edition], self._in_line)
                 return place(path, node.line) + caption + pieces
             case "u" | "s":
                 return self._lined(node)
             case kind if place_of(kind) == "evidence":
                 return ""
+            case "sub" | "sup":
+                return self._holder(node, self._in_line(node.children), path)
         return self._holder(node, self._join(node.children, path), path)
 
     def _holder(self, node: Node, inner: str, path: str) -> str:
@@ -140,7 +142,7 @@ class LatexProse:
         return rf"{targets}\fit{{{join(display.text + '*', lines, display.form)}}}"
 
     def _in_line(self, nodes: Prose) -> str:
-        """In a table's cell or a caption, where TeX allows no display."""
+        """In a cell, a caption or a script, where TeX allows no display."""
 
         def change(node: Node, _: bool) -> Node:
             if node.kind != "display":

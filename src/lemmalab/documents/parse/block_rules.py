@@ -17,6 +17,8 @@ _SERIES |= {first.upper(): [name.upper() for name in names] for first, names in 
 _SERIES["1"] = [str(number) for number in range(1, 100)]
 _MARKER = re.compile(r"(\((?=\w+\))|(?![0-9]))([A-Za-z]|[ivx]+|[IVX]+|[0-9]{1,2}|#)([.)])( +|$)")
 _FOOTNOTE = re.compile(r"\[\^([^\s\]]+)\]: *")
+_CODE = re.compile(r"\w\([^()]*\)|[;{}]$| (?:[-+*:=]?=|<-) |^ *(?:>>>|import |pip )")
+_NOT_CODE = re.compile(rf"\$|`|\\[A-Za-z(\[]{{2}}|<<|\]\(|{INNER}|^(?:[-*+]|\(?\w+[.)]) |[a-z]\.$")
 _DIVIDER = re.compile(r"(?=.*-)[-|: ]{2,}")
 
 
@@ -24,12 +26,13 @@ def add_block_rules(markdown: MarkdownIt) -> None:
     ruler = markdown.block.ruler
     everywhere = ["paragraph", "reference", "blockquote"]
     ruler.before("table", "inner", _inner, {"alt": everywhere})
+    ruler.before("table", "indented", _indented)
     ruler.before("table", "comment", _comment)
     ruler.before("reference", "lettered", _lettered, {"alt": everywhere})
     ruler.before("reference", "footnote", _footnote, {"alt": everywhere})
     ruler.at("table", _table, {"alt": ["paragraph", "reference"]})
     ruler.at("paragraph", _paragraph)
-    # An indented paragraph stays a paragraph. Underlined headings are found by `_paragraph`.
+    # `_indented` and `_paragraph` stand in for the first two.
     ruler.disable(["code", "lheading", "html_block"])
 
 
@@ -45,6 +48,28 @@ def _inner(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         token.content, token.map = text[1:], [start, start + 1]
         state.line = start + 1
     return text.startswith(INNER)
+
+
+def _indented(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Indented code. People indent prose and formulas too, so it must also look like code."""
+    indent = max(state.blkIndent, state.sCount[state.skipEmptyLines(0)]) + 4
+    stop = start
+    while stop < end and not state.isEmpty(stop) and state.sCount[stop] >= indent:
+        if _NOT_CODE.search(_text(state, stop)):
+            return False
+        stop += 1
+    lines = [_text(state, line) for line in range(start, stop)]
+    follows_code = bool(state.tokens) and state.tokens[-1].markup == "indent"
+    if not lines or not (follows_code or any(map(_CODE.search, lines))):
+        return False
+    code = state.getLines(start, stop, indent, False)
+    if follows_code:
+        state.tokens[-1].content += f"\n\n{code}"
+    else:
+        token = state.push("fence", "code", 0)
+        token.content, token.map, token.markup = code, [start, stop], "indent"
+    state.line = stop
+    return True
 
 
 def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:

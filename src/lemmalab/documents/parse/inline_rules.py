@@ -33,6 +33,7 @@ _FORMS |= dict.fromkeys(("cref", "Cref", "autoref", "numref", "prf:ref"), "name"
 _FORMS |= dict.fromkeys(("cite", "citep", "cite:p"), "citation")
 _SIGNS = {"ldots": "…", "dots": "…", "LaTeX": "LaTeX", "TeX": "TeX", "S": "§", "quad": "\u2003"}
 _SIGNS |= dict.fromkeys(("noindent", "smallskip", "medskip", "bigskip"), "")
+_SIGNS |= dict.fromkeys(("qquad", "hfill"), "\u2003") | {"qed": "□"}
 _KEY = r"\w(?:\w|[:./+-](?=\w))*"
 _LABEL_AFTER = re.compile(r"\s*\{ *#([^\s{}]+)[^{}]*\}| +\(([^\s()$]+)\)(?= *(?:\n|\Z))")
 _ATTRIBUTES = r"\{:? *(?:[#.][A-Za-z]|[\w-]+ ?= ?(?=[\w\"'.]))(?:\"[^\"]*\"|[^{}\"])*\}"
@@ -135,6 +136,10 @@ def _command(state: StateInline, found: Match) -> None:
         _add(state, Node("link", argument[1:-1]))
     elif name in _SIGNS and not option and argument in (None, "{}"):
         state.pending += _SIGNS[name]
+    elif found[0] in ("\\newline", "\\linebreak"):
+        _add(state, Node("hardbreak"))
+    elif name == "vspace":
+        _refuse(state, r"\vspace is TeX: remove it, or give the part or question {space=4cm}")
     elif name in ("newpage", "pagebreak", "clearpage") and found[0] == f"\\{name}":
         _add(state, Node("pagebreak"))
     elif name != "end":
