@@ -10,6 +10,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+pytestmark = pytest.mark.slow
+
 PAGES = [
     "report/index.html",
     "report/exam.html",

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-pytestmark = pytest.mark.parametrize("name", ["exam", "homework"])
+pytestmark = [pytest.mark.slow, pytest.mark.parametrize("name", ["exam", "homework"])]
 
 
 @pytest.mark.parametrize("edition", ["report", "questions"])

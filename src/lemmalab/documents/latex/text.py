@@ -9,7 +9,8 @@ from lemmalab.documents.maths.characters import character_of, command_for, scrip
 from lemmalab.documents.maths.commands import TEXT_ACCENTS
 
 # Chinese, Japanese and Korean, with their punctuation.
-CJK = "\u1100-\u11ff\u2e80-\u32ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
+CJK = "\u1100-\u11ff\u2e80-\u32ff\u3400-\u9fff\uac00-\ud7af"
+CJK += "\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 # What pdflatex sets by itself with T1 fonts.
 T1 = "À-ÖØ-öø-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-žȘ-ț‘’‚“”„–—…€«»‹›§¶©®£¡¿°ºª†‡•‰™"
 

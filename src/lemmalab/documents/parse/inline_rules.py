@@ -231,7 +231,10 @@ def _around(kind: str) -> Rule:
 
 
 def _sign(text: str) -> Rule:
-    return lambda state, _: state.append_pending(text)
+    def add(state: StateInline, _: Match) -> None:
+        state.pending += text
+
+    return add
 
 
 _OPTIONS = r"(?P<options>\s(?:\"[^\"]*\"|[^<>\"])*+)?"
@@ -246,7 +249,7 @@ _PATTERNS: list[tuple[str, str, Rule]] = [
         state, Node("link", found[1]), (found.start(2) + 1, found.end() - 1))),
     ("\\", _COMMAND, _command),
     ("\\", r"(?<=[.\w])\\ (?=\S)", _sign("\xa0")),
-    ("`", TEX_QUOTE, lambda state, found: state.append_pending("‘“"[len(found[0]) - 1])),
+    ("`", TEX_QUOTE, lambda state, found: _sign("‘“"[len(found[0]) - 1])(state, found)),
     ("<", r"<!--", lambda state, _: _refuse(state, "this comment is in or near code with no end")),
     ("<", rf"(?is)<(?P<name>{_PAIRED}){_OPTIONS}>(?P<inside>.*?)</(?P=name)>", _pair),
     ("<", rf"<(?P<name>/?[A-Za-z][A-Za-z0-9-]*){_OPTIONS}/?>", _tag),
