@@ -5,8 +5,12 @@ from dataclasses import asdict
 
 import lemmalab as ll
 from lemmalab.claims.judge import judge
+from lemmalab.documents.words import read_words
 from lemmalab.experiment.tables import tidy
+from lemmalab.locations import TEMPLATES
 from lemmalab.outcome import Outcome
+
+ENGLISH_WORDS = read_words("en", [TEMPLATES])
 
 
 def outcome(claim, error_rate=1e-6, scale=1):

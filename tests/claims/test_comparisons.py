@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
-from claims.judging import margin, outcome
+from claims.judging import ENGLISH_WORDS, margin, outcome
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -127,7 +127,7 @@ def test_an_equality_quotes_its_largest_difference():
 def test_a_counterexample_is_printed_with_all_its_digits(key):
     found = outcome(ll.inequality("c", "s", pd.DataFrame({"x": [key], "a": 2}), "a", "<=", 1))
     in_finding = re.search(r"\$x = (.*?)\$", found.finding)[1]
-    (in_table,) = case_table(found).shared
+    (in_table,) = case_table(found, ENGLISH_WORDS).shared
     for shown in (in_finding, in_table.text.replace("{x = ", "{")):
         python = shown.replace("{,}", "").replace(r"\times", "*").replace("^", "**")
         assert eval(python.replace("{", "(").replace("}", ")")) == key
@@ -136,7 +136,7 @@ def test_a_counterexample_is_printed_with_all_its_digits(key):
 def test_exact_sides_too_long_to_print_show_their_gap():
     found = outcome(claim([2**90 + 3], "<=", [2**90]))
     assert "they differ by $3$" in found.finding
-    assert case_table(found).rows[0].measured[0].text.endswith("+ 3}")
+    assert case_table(found, ENGLISH_WORDS).rows[0].measured[0].text.endswith("+ 3}")
 
 
 def test_a_tolerance_is_applied_and_stated():

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from claims.judging import margin, outcome
+from claims.judging import ENGLISH_WORDS, margin, outcome
 from scipy import stats
 
 import lemmalab as ll
@@ -148,7 +148,7 @@ def test_a_normal_approximation_is_students_interval_and_is_labelled():
     assert (found.tightest[0].low, found.tightest[0].high) == pytest.approx(tuple(limits))
     assert (found.evidence, found.verdict) == ("approximate", "holds")
     assert "no guarantee" in found.method and "except with probability" not in found.method
-    assert error_statement([found], 1e-6).startswith("There is no guarantee")
+    assert error_statement([found], 1e-6, ENGLISH_WORDS).startswith("There is no guarantee")
     for degenerate in (np.zeros(1000), np.full(1000, 0.1), values[:20]):
         assert of_trials(degenerate, approximate=True).verdict == "inconclusive"
 

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from string import Formatter
 
 import pandas as pd
-from claims.judging import outcome
+from claims.judging import ENGLISH_WORDS, outcome
 
 import lemmalab as ll
 from lemmalab.documents.evidence.verdicts import headline
@@ -38,7 +38,10 @@ def test_a_stored_outcome_is_worded_again_from_its_phrases():
 
 
 def test_a_verdict_says_on_how_many_cases_it_rests():
-    assert headline(outcome(ll.probability("c", "s", CASES, "<=", "b"))) == "Holds on 2 of 3 cases"
+    assert (
+        headline(outcome(ll.probability("c", "s", CASES, "<=", "b")), ENGLISH_WORDS)
+        == "Holds on 2 of 3 cases"
+    )
     table = ll.search(lambda n: (n, 2000), n=ll.integers(1, 1500))
     found = outcome(ll.inequality("c", "s", table, "lhs", "<=", "rhs"))
-    assert headline(found) == "Holds in a search of 1,500 points"
+    assert headline(found, ENGLISH_WORDS) == "Holds in a search of 1,500 points"

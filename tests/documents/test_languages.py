@@ -6,19 +6,37 @@ import tomllib
 
 import pytest
 
+from lemmalab.documents.words import blanks
 from lemmalab.errors import InputError
 from lemmalab.locations import TEMPLATES
+from lemmalab.outcome.english import ENGLISH
+from lemmalab.outcome.phrases import phrase
 
 ASKED = "::: lemma\nSo.\n:::"
 
 
 @pytest.mark.parametrize("language", ["fr", "de"])
 def test_each_language_has_every_word(language):
-    def blanks(name):
-        phrases = tomllib.loads((TEMPLATES / f"words/{name}.toml").read_text("utf-8"))
-        return {key: {*re.findall(r"\{\w+\}", str(phrase))} for key, phrase in phrases.items()}
+    def table(name):
+        return tomllib.loads((TEMPLATES / f"words/{name}.toml").read_text("utf-8"))
 
-    assert blanks(language) == blanks("en")
+    words = table(language)
+    for own, english in ((words.pop("findings"), ENGLISH), (words, table("en"))):
+        assert {k: blanks(v) for k, v in own.items()} == {k: blanks(v) for k, v in english.items()}
+
+
+def test_findings_are_worded_in_the_language(sheet, question, outcome, words, pdf, pdf_text):
+    sides = phrase("both sides", value=20000)
+    phrases = {
+        "finding": [phrase("tightest", place=None, sides=sides)],
+        "method": [phrase("rational")],
+    }
+    claim = outcome("a", phrases=phrases, counts={"holds": 12000})
+    made = sheet(question(rest="::: check demo.a\n:::"), outcomes=[claim], language="de")
+    for text in (words(made), pdf_text(pdf(made))):
+        text = re.sub(r"\s", "", text)
+        assert re.search("Giltin12000von12000Fällen.*beideSeitensind20000.*Schranke.*Exakt", text)
+        assert not re.search("Holds|measured|Figure|cases", text)
 
 
 @pytest.mark.parametrize(

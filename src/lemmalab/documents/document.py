@@ -81,7 +81,7 @@ def assemble(sheet: Sheet) -> Document:
     if solutions and (left := _unplaced(writeups, sheet, words)):
         writeups.append(Writeup("", Header("appendix", title=words("further_checks")), left))
     writeups, works = resolve(writeups, sheet, words)
-    top, *entries = each_checked(lambda writeup: _entry(writeup, headers, sheet), writeups)
+    top, *entries = each_checked(lambda writeup: _entry(writeup, headers, sheet, words), writeups)
     experiments = sheet.experiments.values() if solutions else ()
     outcomes = [outcome for experiment in experiments for outcome in experiment.outcomes.values()]
     macros = read_macros(sheet.macros)
@@ -99,16 +99,20 @@ def assemble(sheet: Sheet) -> Document:
         entries=entries,
         works=cited,
         tally=tally(outcomes),
-        error_statement=read_line(error_statement(outcomes, sheet.error_rate)),
+        error_statement=read_line(error_statement(outcomes, sheet.error_rate, words)),
     )
 
 
-def _entry(writeup: Writeup, headers: list[Header], sheet: Sheet) -> Entry:
+def _entry(writeup: Writeup, headers: list[Header], sheet: Sheet, words: Words) -> Entry:
     header = writeup.header
 
     def evidence(block: Node) -> Iterator[Check | Figure]:
         with faults.caught():
-            yield make_check(block, sheet) if block.kind == "check" else make_figure(block, sheet)
+            yield (
+                make_check(block, sheet, words)
+                if block.kind == "check"
+                else make_figure(block, sheet)
+            )
 
     with faults_in(writeup.path) as faults:
         stages = lay_out(writeup.blocks, evidence, spaces=sheet.edition == "questions")

@@ -71,7 +71,9 @@ class _Resolver:
             return node._replace(text="".join(a + b for a, b in pieces), children=())
         match node.kind:
             case "placeholder":
-                return fill(node.text, node.line, self.sheet.experiments)
+                value = fill(node.text, node.line, self.sheet.experiments)
+                is_number = value.kind == "math"
+                return value._replace(text=self.words.grouped(value.text)) if is_number else value
             case "reference":
                 return self._link(node, path, public)
             case "citation":

@@ -9,7 +9,6 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
 from markupsafe import Markup
 
-from lemmalab.claims.wording import count
 from lemmalab.errors import InputError
 
 _MEDIA = {".svg": "image/svg+xml", ".png": "image/png", ".woff2": "font/woff2"}
@@ -71,7 +70,7 @@ def data_address(content: bytes, suffix: str) -> Markup:
 
 
 def _environment(folders: Sequence[Path], **options: Any) -> Environment:
-    environment = Environment(
+    return Environment(
         loader=FileSystemLoader(folders, encoding="utf-8-sig"),
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -79,5 +78,3 @@ def _environment(folders: Sequence[Path], **options: Any) -> Environment:
         keep_trailing_newline=True,
         **options,
     )
-    environment.filters["counted"] = count
-    return environment

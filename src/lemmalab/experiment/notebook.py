@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from lemmalab.experiment.claim_functions import ClaimFunction
 
 
-
 @dataclass(frozen=True, repr=False)
 class Result:
     """An experiment's tables. Its verdicts and figures are worked out when asked for.

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from lemmalab.documents.digits import natural
 from lemmalab.documents.tree import Node, Prose
+from lemmalab.documents.words import Words
 from lemmalab.outcome import Case, Cell, Outcome, Status
 from lemmalab.outcome.notation import (
     RELATIONS,
@@ -31,11 +32,7 @@ class Row:
     limits: Prose  # empty unless the case is sampled
     bound: Prose
     status: Status
-
-    @property
-    def result(self) -> str:
-        """One short word, which speaks of the case and not of the claim."""
-        return word(phrase(f"result {self.status}"))
+    result: str  # one short word, which speaks of the case and not of the claim
 
 
 @dataclass(frozen=True)
@@ -47,10 +44,10 @@ class Cases:
     rows: list[Row]
 
 
-def case_table(outcome: Outcome) -> Cases | None:
+def case_table(outcome: Outcome, words: Words) -> Cases | None:
     """The table, or None where it has nothing to show."""
     is_equality = outcome.relation == "=="
-    cases = _distinct(outcome.tightest, is_equality)[:ROWS]
+    cases = _distinct(outcome.tightest, is_equality, words)[:ROWS]
     if outcome.searched and outcome.verdict == "refuted":  # its other cases are beside the point
         cases = [case for case in cases if case.status == "refuted"]
     if not cases or outcome.evidence == "symbolic":
@@ -59,16 +56,19 @@ def case_table(outcome: Outcome) -> Cases | None:
     if any(map(is_array, first.values())):  # they fit no cell, and the finding has the worst
         return None
     varying = [key for key in first if any(case.keys[key] != first[key] for case in cases)]
-    rows = [_row(case, [(_key(case, key),) for key in varying], is_equality) for case in cases]
+    rows = [
+        _row(case, [(_key(case, key, words),) for key in varying], is_equality, words)
+        for case in cases
+    ]
     headings: list[Prose] = [(heading(key),) for key in varying]
     columns = zip(*([*row.cells, row.measured, row.bound] for row in rows), strict=True)
     wraps = len(varying) > 1 and sum(max(map(_width, column)) for column in columns) > _MAX_WIDTH
     if wraps:
-        headings = [(Node("text", "case"),)]
-        rows = [_row(case, [_settings(case, varying)], is_equality) for case in cases]
-    target = Node("text", " target" if is_equality else " bound")
+        headings = [(Node("text", words("case")),)]
+        rows = [_row(case, [_settings(case, varying, words)], is_equality, words) for case in cases]
+    target = Node("text", " " + words("target" if is_equality else "bound"))
     return Cases(
-        shared=_settings(cases[0], [key for key in first if key not in varying]),
+        shared=_settings(cases[0], [key for key in first if key not in varying], words),
         headings=headings,
         wraps=wraps,
         bound_heading=(Node("math", RELATIONS[outcome.relation]), target),
@@ -81,16 +81,16 @@ def heading(column: str) -> Node:
     return Node("math", letter) if letter else Node("text", column.replace("_", " "))
 
 
-def _distinct(cases: Sequence[Case], is_equality: bool) -> list[Case]:
+def _distinct(cases: Sequence[Case], is_equality: bool, words: Words) -> list[Case]:
     """The cases that print differently. A search ends with many points close together."""
     printed: dict[tuple[Prose, ...], Case] = {}
     for case in cases:
-        row = _row(case, [tuple(_key(case, key) for key in case.keys)], is_equality)
+        row = _row(case, [tuple(_key(case, key, words) for key in case.keys)], is_equality, words)
         printed.setdefault((*row.cells, row.measured, row.bound), case)
     return list(printed.values())
 
 
-def _row(case: Case, cells: list[Prose], is_equality: bool) -> Row:
+def _row(case: Case, cells: list[Prose], is_equality: bool, words: Words) -> Row:
     digits = 3 if case.low is not None else 4
     measured, bound = as_number(case.measured), as_number(case.bound)
     if measured is not None and bound is not None:
@@ -100,18 +100,20 @@ def _row(case: Case, cells: list[Prose], is_equality: bool) -> Row:
             digits = max(digits, apart)
     limits: Prose = ()
     if case.low is not None and case.high is not None:
-        limits = (Node("math", f"[{natural(case.low, digits)}, {natural(case.high, digits)}]"),)
-    left, right = _cell(case.measured, digits), _cell(case.bound, digits)
+        low, high = (_cell(end, digits, words).text for end in (case.low, case.high))
+        limits = (Node("math", f"[{low}, {high}]"),)
+    left, right = _cell(case.measured, digits, words), _cell(case.bound, digits, words)
     if left == right and case.status == "refuted" and measured and bound and measured != bound:
         gap = f"{'+' if measured > bound else '-'} {tex(abs(measured - bound))}"
         left = Node("math", f"{{{right.text} {gap}}}")  # exact numbers, too long to show whole
-    return Row(cells, (left,), limits, (right,), case.status)
+    result = word(phrase(f"result {case.status}"), words.findings)
+    return Row(cells, (left,), limits, (right,), case.status, result)
 
 
-def _settings(case: Case, keys: Sequence[str]) -> Prose:
+def _settings(case: Case, keys: Sequence[str], words: Words) -> Prose:
     nodes: list[Node] = []
     for key in keys:
-        name, value = heading(key), _key(case, key)
+        name, value = heading(key), _key(case, key, words)
         if name.kind == value.kind == "math":
             nodes += [Node("text", ", "), Node("math", f"{{{name.text} = {value.text}}}")]
         else:
@@ -119,20 +121,20 @@ def _settings(case: Case, keys: Sequence[str]) -> Prose:
     return tuple(nodes[1:])
 
 
-def _key(case: Case, key: str) -> Node:
+def _key(case: Case, key: str, words: Words) -> Node:
     """A counterexample has all its digits: rounded, it might be none."""
     if shown := key_tex(case.keys[key], exact=case.status == "refuted"):
-        return Node("math", f"{{{shown}}}" if " - " in shown else shown)
-    return _cell(case.keys[key], 0)
+        return Node("math", words.grouped(f"{{{shown}}}" if " - " in shown else shown))
+    return _cell(case.keys[key], 0, words)
 
 
-def _cell(cell: Cell, digits: int) -> Node:
+def _cell(cell: Cell, digits: int, words: Words) -> Node:
     if isinstance(cell, bool):
-        return Node("text", "yes" if cell else "no")
+        return Node("text", words("yes" if cell else "no"))
     if (value := as_number(cell)) is None:
         text = str(cell)
         return Node("text", text if len(text) <= _MAX_TEXT else text[: _MAX_TEXT - 1] + "…")
-    return Node("math", natural(value, digits))
+    return Node("math", words.grouped(natural(value, digits)))
 
 
 def _width(cell: Prose) -> int:

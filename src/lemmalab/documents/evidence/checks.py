@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
-from lemmalab.claims.wording import count
 from lemmalab.documents.evidence.cases import Cases, case_table
 from lemmalab.documents.evidence.verdicts import Tone, headline, tone
 from lemmalab.documents.faults import faults_in
@@ -13,6 +12,7 @@ from lemmalab.documents.maths.macros import read_macros
 from lemmalab.documents.parse.titles import read_line
 from lemmalab.documents.placeholders import look_up
 from lemmalab.documents.tree import Node, Prose
+from lemmalab.documents.words import Words
 from lemmalab.outcome import Outcome
 
 
@@ -23,7 +23,6 @@ class Check:
     outcome: Outcome
     tone: Tone
     headline: str
-    extent: str  # how many cases, and how many of them say nothing
     statement: Prose
     finding: Prose
     method: Prose
@@ -45,27 +44,26 @@ class Figure:
     source: str
 
 
-def make_check(block: Node, sheet: Sheet) -> Check:
+def make_check(block: Node, sheet: Sheet, words: Words) -> Check:
     name, _, claim = block.text.partition(".")
     experiment = look_up(sheet.experiments, name, "experiment", block.line)
     outcome = look_up(experiment.outcomes, claim, f"claim of {name}", block.line)
     with faults_in(f"{experiment.script.path}, claim '{claim}'"):
         statement = read_line(outcome.statement, read_macros(sheet.macros))
-        finding = read_line(outcome.finding, escaped=True)
-        method = read_line(outcome.method, escaped=True)
-    idle = [(outcome.counts.get(status), status) for status in ("out of reach", "vacuous")]
-    extent = [count(outcome.cases, "case"), *(f"{n:,} {status}" for n, status in idle if n)]
+        # An outcome without phrases has only its text.
+        texts = {"finding": outcome.finding, "method": outcome.method}
+        texts |= {part: words.say(sentences) for part, sentences in outcome.phrases.items()}
+        finding, method = (read_line(text, escaped=True) for text in texts.values())
     csv = f"data/{sheet.name}/{name}/claims/{claim}.csv"
     return Check(
         name=block.text,
         outcome=outcome,
         tone=tone(outcome),
-        headline=headline(outcome),
-        extent=", ".join(extent),
+        headline=headline(outcome, words),
         statement=statement,
         finding=finding,
         method=method,
-        cases=case_table(outcome),
+        cases=case_table(outcome, words),
         remark=block.children,
         script=experiment.script.path,
         csv=None if outcome.evidence == "symbolic" else csv,

@@ -1,12 +1,13 @@
 """How a verdict is worded, the same in every format and on the overview."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from lemmalab.documents.words import Words
 from lemmalab.outcome import Outcome
-from lemmalab.outcome.phrases import phrase, say
+from lemmalab.outcome.phrases import phrase
 
 # A refuted pitfall is a success, so the look follows the expectation as well as the verdict.
 Tone = Literal["holds", "refuted", "unexpected"]
@@ -24,14 +25,13 @@ class Tally:
     def total(self) -> int:
         return self.holds + self.refuted + self.unexpected
 
-    @property
-    def phrases(self) -> list[tuple[Tone, str]]:
-        phrases: list[tuple[Tone, int, str]] = [
-            ("holds", self.holds, "holds" if self.holds == 1 else "hold"),
-            ("refuted", self.refuted, "refuted as expected"),
-            ("unexpected", self.unexpected, "not as expected"),
+    def phrases(self, words: Callable[[str, int], str]) -> list[tuple[Tone, str]]:
+        counts: list[tuple[Tone, str, int]] = [
+            ("holds", "claims_hold", self.holds),
+            ("refuted", "claims_refuted", self.refuted),
+            ("unexpected", "claims_unexpected", self.unexpected),
         ]
-        return [(tone, f"{count} {words}") for tone, count, words in phrases if count]
+        return [(tone, words(key, count)) for tone, key, count in counts if count]
 
 
 def tone(outcome: Outcome) -> Tone:
@@ -43,7 +43,7 @@ def tally(outcomes: Iterable[Outcome]) -> Tally:
     return Tally(counts["holds"], counts["refuted"], counts["unexpected"])
 
 
-def headline(outcome: Outcome) -> str:
+def headline(outcome: Outcome, words: Words) -> str:
     """The verdict, and on how much it rests."""
     if outcome.verdict == "inconclusive":
         key = f"inconclusive, was to {'hold' if outcome.expected == 'holds' else 'fail'}"
@@ -55,10 +55,10 @@ def headline(outcome: Outcome) -> str:
     else:
         key = f"{outcome.verdict} on"
     decided = outcome.counts.get(outcome.verdict, 0)
-    return say([phrase(key, decided=decided, cases=outcome.cases, points=outcome.searched)])
+    return words.say([phrase(key, decided=decided, cases=outcome.cases, points=outcome.searched)])
 
 
-def error_statement(outcomes: Iterable[Outcome], error_rate: float) -> str:
+def error_statement(outcomes: Iterable[Outcome], error_rate: float, words: Words) -> str:
     """The chance that sampling gave any wrong verdict, as text with `$maths$`."""
     kinds = Counter(outcome.evidence for outcome in outcomes)
     sentences = []
@@ -68,4 +68,4 @@ def error_statement(outcomes: Iterable[Outcome], error_rate: float) -> str:
         sentences.append(phrase(key, count=sampled, each=error_rate, total=total))
     if kinds["approximate"]:
         sentences.append(phrase("approximate verdicts", count=kinds["approximate"]))
-    return say(sentences)
+    return words.say(sentences)

@@ -79,7 +79,7 @@ def write_overview(overview: Overview, folder: Path) -> None:
         total=tally(outcomes),
         by_evidence={
             kind: tally(outcome for outcome in outcomes if outcome.evidence == kind)
-            for kind in get_args(Evidence)
+            for kind in dict.fromkeys((*get_args(Evidence), *(o.evidence for o in outcomes)))
         },
         unexpected=[claim for claim in claims if not claim.outcome.as_expected],
         errata=[
@@ -93,7 +93,7 @@ def write_overview(overview: Overview, folder: Path) -> None:
             for outline in _ordered(sheet)
             for number, title in enumerate(outline.errata, 1)
         ],
-        error_statement=error_statement(outcomes, overview.error_rate),
+        error_statement=error_statement(outcomes, overview.error_rate, words),
     )
     write(folder / "index.html", page)
 
