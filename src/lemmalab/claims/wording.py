@@ -1,7 +1,6 @@
 """The parts of findings that several kinds of claim share."""
 
 from lemmalab.outcome import Relation
-from lemmalab.outcome.notation import count as count
 from lemmalab.outcome.phrases import Phrase, phrase
 
 

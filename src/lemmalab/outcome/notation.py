@@ -71,15 +71,6 @@ def digits_apart(first: Any, second: Any) -> int:
     return next((n for n in range(3, _ALL_DIGITS + 1) if tex(first, n) != tex(second, n)), 3)
 
 
-def count(number: float, noun: str) -> str:
-    """A count with its noun. A question's points need not be whole.
-
-    >>> count(1, "case"), count(1200, "case"), count(1.5, "point")
-    ('1 case', '1,200 cases', '1.5 points')
-    """
-    return f"{number:,.12g} {noun}{'' if number == 1 else 's'}"
-
-
 def cell(value: Cell | Fraction) -> Cell:
     """A value as strict JSON can hold it. `as_number` reads it back.
 
