@@ -16,7 +16,7 @@ from lemmalab.documents.html.sheet import write_html
 from lemmalab.documents.inputs import Experiment, Sheet, Source
 from lemmalab.documents.latex.pdf import write_pdf
 from lemmalab.documents.latex.sheet import write_latex
-from lemmalab.documents.outline import check_sheet
+from lemmalab.documents.outline import check_sheet, language_of
 from lemmalab.documents.parse.outlining import read_outline
 from lemmalab.locations import BUNDLED, TEMPLATES
 from lemmalab.outcome import Case, Outcome
@@ -99,6 +99,7 @@ def sheet(drawn):
             formats=["html", "tex", "pdf"],
             error_rate=1e-6,
             works=works or {},
+            language=language_of(outlines, fields.pop("language", "en")),
         )
         return replace(usual, **fields)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from lemmalab.documents.html.scripts import write_scripts
 from lemmalab.errors import InputError
 from lemmalab.locations import TEMPLATES
 from lemmalab.outcome import Case
@@ -104,9 +105,9 @@ def test_only_a_check_with_numbers_links_to_a_csv(sheet, outcome, page, tex, evi
         assert ("claims/a.csv" in text) == is_linked
 
 
-def test_the_source_is_highlighted_and_escaped(sheet, page, tmp_path):
-    page(sheet())
-    source = (tmp_path / "html/source/week/demo.html").read_text("utf-8")
+def test_the_source_is_highlighted_and_escaped(sheet, tmp_path):
+    write_scripts("week", sheet().experiments, "en", [TEMPLATES], tmp_path)
+    source = (tmp_path / "source/week/demo.html").read_text("utf-8")
     assert '<span class="k">def</span>' in source
     assert "&lt;b&gt;" in source
 

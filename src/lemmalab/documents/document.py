@@ -77,7 +77,7 @@ def assemble(sheet: Sheet) -> Document:
     if not solutions:
         writeups = [replace(w, blocks=public_part(w.blocks)) for w in writeups]
     headers = [writeup.header for writeup in writeups]
-    words = read_words(headers[0].language or sheet.language, sheet.templates)
+    words = read_words(sheet.language, sheet.templates)
     if solutions and (left := _unplaced(writeups, sheet, words)):
         writeups.append(Writeup("", Header("appendix", title=words("further_checks")), left))
     writeups, works = resolve(writeups, sheet, words)

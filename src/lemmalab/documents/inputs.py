@@ -55,6 +55,6 @@ class Sheet:
     templates: Sequence[Path]  # folders to search, the course's first
     formats: Sequence[str]  # those of html, tex and pdf that are published
     error_rate: float
-    language: str = "en"  # unless sheet.md gives one
+    language: str = "en"
     files: Mapping[str, Path] = field(default_factory=dict)  # those linked to, like `images`
     works: Mapping[str, Work] = field(default_factory=dict)  # those cited, by key

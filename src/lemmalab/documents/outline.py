@@ -91,6 +91,11 @@ def anchor(label: str, erratum: int = 0) -> str:
     return f"{name}_erratum{erratum}" if erratum else name
 
 
+def language_of(outlines: Iterable[Outline], usual: str) -> str:
+    """The one that sheet.md gives, or else the course's."""
+    return next(filter(None, (outline.writeup.header.language for outline in outlines)), usual)
+
+
 def check_sheet(outlines: Iterable[Outline], works: Collection[str] = ()) -> None:
     """Refuse a question's label that is used twice, and each reference that leads nowhere.
 

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib.util import decode_source
 from operator import call
@@ -16,7 +16,7 @@ from lemmalab.build.task import Task
 from lemmalab.documents.faults import each_checked, faults_in
 from lemmalab.documents.inputs import Edition, Experiment, Sheet, Source, Work
 from lemmalab.documents.maths.macros import read_macros
-from lemmalab.documents.outline import Drawing, Outline, check_sheet
+from lemmalab.documents.outline import Drawing, Outline, check_sheet, language_of
 from lemmalab.documents.pictures import CONVERTERS
 from lemmalab.documents.sources import BIBLIOGRAPHY, macro_sources
 from lemmalab.errors import suggest
@@ -73,8 +73,7 @@ def plan_sheet(
         else:
             shown = {name: _with_sources(one) for name, one in experiments.items()}
             needs = [task for one in experiments.values() for task in one.results]
-            scripts = (s for one in shown.values() for s in (one.script, *one.helpers))
-            text = [(o.path, o.digest) for o in outlines] + [(s.path, s.text) for s in scripts]
+            text = [(o.path, o.digest) for o in outlines]
         seen = [outline.seen_by(edition) for outline in outlines]
         cited = {reference.label for one in seen for reference in one.references}
         sheet = Sheet(
@@ -87,7 +86,7 @@ def plan_sheet(
             templates=planner.template_folders,
             formats=formats,
             error_rate=settings.error_rate,
-            language=settings.language,
+            language=language_of(outlines, settings.language),
             files={f.path: Path(f.path).absolute() for one in seen for f in one.files},
             works={key: work for key, work in works.items() if key in cited},
         )
@@ -170,13 +169,15 @@ def _pages(
 ) -> list[Task]:
     subject, needs = f"{sheet.name}/{sheet.edition}", (*results, *drawings.values())
     files = {name: path for name, path in planner.templates.items() if name != STYLE}
-    files |= {name: str(path) for name, path in {**sheet.images, **sheet.files}.items()}
+    listings = _listings(planner, sheet, results, files)
+    files = files | {name: str(path) for name, path in {**sheet.images, **sheet.files}.items()}
     suffixes = {Path(name).suffix.lower() for name in sheet.images} | {".pdf" * bool(drawings)}
     files |= _programs(*(CONVERTERS[suffix][0][0] for suffix in suffixes & CONVERTERS.keys()))
     rate = sheet.error_rate if sheet.edition == "solutions" else None
     macros = [macros.text for macros in sheet.macros]
     fonts = planner.engine("plot").libraries["matplotlib"]  # it has the outlines of rare symbols
     identity = [text, macros, sheet.formats, rate, sheet.language, repr(sheet.works), fonts]
+    identity += [one.script.path for one in sheet.experiments.values()]
     arguments: dict[str, object] = {"sheet": sheet, "drawings": list(drawings)}
     tasks = [
         planner.task(stage, subject, arguments, identity=identity, needs=needs, files=files)
@@ -188,4 +189,18 @@ def _pages(
         sources = (tasks[-1], *(task for task in needs if task.stage == "plot"))
         tex = _programs("pdflatex", "lualatex")
         tasks.append(planner.task("pdf", subject, arguments, identity=[], needs=sources, files=tex))
-    return [*drawings.values(), *tasks]
+    return [*drawings.values(), *listings, *tasks]
+
+
+def _listings(
+    planner: Planner, sheet: Sheet, results: Sequence[Task], files: Mapping[str, str]
+) -> list[Task]:
+    """The scripts' pages take as long as the sheet's own, and an edit to prose leaves them."""
+    if sheet.edition != "solutions" or "html" not in sheet.formats or not sheet.experiments:
+        return []
+    tables = tuple(task for task in results if task.stage not in ("judge", "plot"))
+    subject, identity = f"{sheet.name}/solutions", [repr(sheet.experiments), sheet.language]
+    arguments = {"sheet": replace(sheet, writeups=())}
+    return [
+        planner.task("listing", subject, arguments, identity=identity, needs=tables, files=files)
+    ]

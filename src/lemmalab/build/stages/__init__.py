@@ -31,6 +31,7 @@ STAGES = {
         f"{_HERE}.figures.plot", ARTIFACTS, "plot", False, "figures/{sheet}/", (".svg", ".pdf")
     ),
     "tikz": Stage(f"{_HERE}.pages.tikz", BUILDS, suffixes=()),
+    "listing": Stage(f"{_HERE}.pages.listing", BUILDS),
     "html": Stage(f"{_HERE}.pages.html", BUILDS),
     "latex": Stage(f"{_HERE}.pages.latex", BUILDS),
     "pdf": Stage(f"{_HERE}.pages.pdf", BUILDS),

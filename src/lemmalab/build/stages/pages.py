@@ -16,6 +16,13 @@ def tikz(folder: Path, needs: Sequence[Artifact], source: str, path: str, line: 
     write_drawing(source, path, line, folder)
 
 
+def listing(folder: Path, needs: Sequence[Artifact], sheet: Sheet) -> None:
+    from lemmalab.documents.html.scripts import write_scripts
+
+    experiments = _with_results(sheet, needs, ()).experiments
+    write_scripts(sheet.name, experiments, sheet.language, sheet.templates, folder)
+
+
 def html(folder: Path, needs: Sequence[Artifact], sheet: Sheet, drawings: Sequence[str]) -> None:
     from lemmalab.documents.html.sheet import write_html
 

@@ -1,12 +1,11 @@
-"""A sheet as one HTML file that needs nothing else, and its scripts as highlighted pages."""
+"""A sheet as one HTML file that needs nothing else."""
 
 import re
-from functools import cache
 from pathlib import Path
 
 from lemmalab.documents.document import assemble
-from lemmalab.documents.evidence.checks import Figure, source_page
-from lemmalab.documents.html.prose import HtmlProse, listing
+from lemmalab.documents.evidence.checks import Figure
+from lemmalab.documents.html.prose import HtmlProse
 from lemmalab.documents.inputs import Sheet
 from lemmalab.documents.links import copy_files
 from lemmalab.documents.templating import data_address, html_environment, render, write
@@ -15,7 +14,7 @@ _PIXELS_PER_POINT = 4 / 3
 
 
 def write_html(sheet: Sheet, folder: Path) -> None:
-    """Write <sheet>.html, its linked files and, for the solutions, a page for each script."""
+    """Write <sheet>.html and its linked files."""
     prose = HtmlProse(sheet)
     environment = html_environment(sheet.templates)
     environment.filters |= {
@@ -23,18 +22,11 @@ def write_html(sheet: Sheet, folder: Path) -> None:
         "plain": prose.plain,
         "first_sentence": prose.first_sentence,
         "picture": _picture,
-        "highlight": cache(lambda code: listing(code.rstrip("\n"), "python")),
     }
     document = assemble(sheet)
     environment.globals["words"] = document.words
     copy_files(sheet, folder)
     write(folder / f"{sheet.name}.html", render(environment, "sheet.html", document=document))
-    if document.solutions:
-        for name, experiment in sheet.experiments.items():
-            values = {"name": name, "experiment": experiment, "document": document}
-            write(
-                folder / source_page(sheet.name, name), render(environment, "source.html", **values)
-            )
 
 
 def _picture(figure: Figure) -> dict[str, str | int]:
