@@ -33,7 +33,7 @@ def test_a_comment_reruns_only_the_page_that_shows_the_source(built):
     version = built.manifest["id"]
     built.edit(SQUARES, "def compute(params):", 'def compute(params):  # why\n    """What."""')
     built.edit("scripts/inner.py", "return 2", "return (2)  # two")
-    assert built.run().tasks == {"listing week1/solutions"}
+    assert built.run().tasks == {"script_pages week1/solutions"}
     assert built.manifest["id"] == version
 
 
@@ -51,7 +51,7 @@ def test_a_data_file_reruns_its_dependants_alone(built):
 
 def test_a_plot_or_style_edit_reruns_no_simulation(built):
     built.edit(SQUARES, "first label", "other label")
-    redone = {"plot week1/squares", "html week1/solutions", "listing week1/solutions"}
+    redone = {"plot week1/squares", "html week1/solutions", "script_pages week1/solutions"}
     assert built.run().tasks == redone
     built.write("report/templates/figure.mplstyle", "axes.facecolor: abcdef")
     assert built.run().tasks == {"plot week1/squares", "html week1/solutions"}

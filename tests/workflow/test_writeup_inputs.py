@@ -31,7 +31,7 @@ def test_files_works_and_drawings_go_with_their_edition(built):
     built.write("report/references.bib", WORKS)
     built.write("report/week2/open.csv", "1")
     built.write("report/week2/closed file.csv", "42")
-    assert built.run("--set", "formats=[html,tex]").output.count("tikz week2") == 2
+    assert built.run("--set", "formats=[html,tex]").output.count("tikz_drawing week2") == 2
 
     def published(edition):
         return {file.name for file in (built / f"results/{edition}").rglob("*.*")}

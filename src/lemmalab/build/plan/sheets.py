@@ -145,7 +145,7 @@ def _drawing(planner: Planner, sheet: str, outline: Outline, drawing: Drawing) -
     """One task serves both editions, wherever in the sheet the drawing moves."""
     arguments = {"source": drawing.source, "path": outline.path, "line": drawing.line}
     subject, tex = f"{sheet}/all-drawings", _programs("pdflatex")
-    return planner.task("tikz", subject, arguments, identity=drawing.source, files=tex)
+    return planner.task("tikz_drawing", subject, arguments, identity=drawing.source, files=tex)
 
 
 def _programs(*names: str) -> dict[str, str]:
@@ -169,7 +169,7 @@ def _pages(
 ) -> list[Task]:
     subject, needs = f"{sheet.name}/{sheet.edition}", (*results, *drawings.values())
     files = {name: path for name, path in planner.templates.items() if name != STYLE}
-    listings = _listings(planner, sheet, results, files)
+    scripts = _script_pages(planner, sheet, results, files)
     files = files | {name: str(path) for name, path in {**sheet.images, **sheet.files}.items()}
     suffixes = {Path(name).suffix.lower() for name in sheet.images} | {".pdf" * bool(drawings)}
     files |= _programs(*(CONVERTERS[suffix][0][0] for suffix in suffixes & CONVERTERS.keys()))
@@ -189,10 +189,10 @@ def _pages(
         sources = (tasks[-1], *(task for task in needs if task.stage == "plot"))
         tex = _programs("pdflatex", "lualatex")
         tasks.append(planner.task("pdf", subject, arguments, identity=[], needs=sources, files=tex))
-    return [*drawings.values(), *listings, *tasks]
+    return [*drawings.values(), *scripts, *tasks]
 
 
-def _listings(
+def _script_pages(
     planner: Planner, sheet: Sheet, results: Sequence[Task], files: Mapping[str, str]
 ) -> list[Task]:
     """The scripts' pages take as long as the sheet's own, and an edit to prose leaves them."""
@@ -202,5 +202,7 @@ def _listings(
     subject, identity = f"{sheet.name}/solutions", [repr(sheet.experiments), sheet.language]
     arguments = {"sheet": replace(sheet, writeups=())}
     return [
-        planner.task("listing", subject, arguments, identity=identity, needs=tables, files=files)
+        planner.task(
+            "script_pages", subject, arguments, identity=identity, needs=tables, files=files
+        )
     ]

@@ -30,8 +30,8 @@ STAGES = {
     "plot": Stage(
         f"{_HERE}.figures.plot", ARTIFACTS, "plot", False, "figures/{sheet}/", (".svg", ".pdf")
     ),
-    "tikz": Stage(f"{_HERE}.pages.tikz", BUILDS, suffixes=()),
-    "listing": Stage(f"{_HERE}.pages.listing", BUILDS),
+    "tikz_drawing": Stage(f"{_HERE}.pages.tikz_drawing", BUILDS, suffixes=()),
+    "script_pages": Stage(f"{_HERE}.pages.script_pages", BUILDS),
     "html": Stage(f"{_HERE}.pages.html", BUILDS),
     "latex": Stage(f"{_HERE}.pages.latex", BUILDS),
     "pdf": Stage(f"{_HERE}.pages.pdf", BUILDS),

@@ -10,13 +10,15 @@ from lemmalab.results.outcomes import read_outcomes
 from lemmalab.results.rows import Rows
 
 
-def tikz(folder: Path, needs: Sequence[Artifact], source: str, path: str, line: int) -> None:
+def tikz_drawing(
+    folder: Path, needs: Sequence[Artifact], source: str, path: str, line: int
+) -> None:
     from lemmalab.documents.latex.pdf import write_drawing
 
     write_drawing(source, path, line, folder)
 
 
-def listing(folder: Path, needs: Sequence[Artifact], sheet: Sheet) -> None:
+def script_pages(folder: Path, needs: Sequence[Artifact], sheet: Sheet) -> None:
     from lemmalab.documents.html.scripts import write_scripts
 
     experiments = _with_results(sheet, needs, ()).experiments
@@ -50,7 +52,7 @@ def figures_in(plots: Sequence[Artifact]) -> dict[str, Path]:
 
 
 def _with_results(sheet: Sheet, needs: Sequence[Artifact], drawings: Sequence[str]) -> Sheet:
-    """`drawings` has the source of each `tikz` among the needs, in order."""
+    """`drawings` has the source of each `tikz_drawing` among the needs, in order."""
     experiments = {}
     for name, experiment in sheet.experiments.items():
         own = {need.stage: need for need in needs if need.subject == f"{sheet.name}/{name}"}
@@ -61,6 +63,6 @@ def _with_results(sheet: Sheet, needs: Sequence[Artifact], drawings: Sequence[st
             outcomes=read_outcomes(verdicts.folder) if verdicts else {},
             figures=figures_in([plot] if plot else []),
         )
-    drawn = (Path(need.folder, "drawing.pdf") for need in needs if need.stage == "tikz")
+    drawn = (Path(need.folder, "drawing.pdf") for need in needs if need.stage == "tikz_drawing")
     images = {**sheet.images, **dict(zip(drawings, drawn, strict=True))}
     return replace(sheet, experiments=experiments, images=images)
