@@ -14,7 +14,7 @@ rule publish:
 
 
 # These only say that the files come from `publish`. With `update`, Snakemake never deletes them.
-rule published:
+rule published_file:
     """Any published file, for a rule of your own to ask for."""
     input:
         FINISHED,
@@ -23,7 +23,7 @@ rule published:
     localrule: True
 
 
-rule figure:
+rule published_figure:
     input:
         FINISHED,
     output:
@@ -36,7 +36,7 @@ rule figure:
     localrule: True
 
 
-rule verdicts:
+rule published_verdicts:
     input:
         FINISHED,
     output:
