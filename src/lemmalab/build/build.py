@@ -66,6 +66,8 @@ class Build:
             self._list_inputs()
         missing = self.survey.missing(plan.wanted)
         self.pending = [task for task in plan.planner.tasks.values() if task in missing]
+        if self.pending and not dry:
+            self._prepare_workers()
         self.jobs = Jobs((), {}, set())
         self.publication: Publication | None = None
         self.error: str | None = None  # of the publication
@@ -73,6 +75,11 @@ class Build:
         if plan.asked and not (dry or self.is_complete):
             self.destination.check({})  # before the work, and not only after it
         self._note = unfinished.note_for([request.targets, request.assignments, request.editions])
+
+    def _prepare_workers(self) -> None:
+        """The first job's libraries, and then the others', are imported while Snakemake loads."""
+        self.pool.prepare(self.pending[0].imports)
+        self.pool.prepare({name for task in self.pending for name in task.imports})
 
     def _list_inputs(self) -> None:
         tasks = self.plan.planner.tasks.values()

@@ -12,6 +12,7 @@ from lemmalab.results.versions.prune import surplus
 
 def prune_results(keep: int, yes: bool) -> None:
     build = plain_build(Request())
+    build.pool.stop()
     results = {task: build.survey.artifact(task) for task in build.plan.planner.tasks.values()}
     found = surplus(keep, {artifact.folder for artifact in results.values() if artifact})
     for note in unfinished.folders():

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lemmalab.build import stopping
-from lemmalab.build.build import Build, plain_build, until_exit
+from lemmalab.build.build import plain_build, until_exit
 from lemmalab.build.graph import FINISHED
 from lemmalab.build.request import Request
 from lemmalab.build.settings.sources import has_own_rules
@@ -31,6 +31,7 @@ def run(
     """The Snakefile shows the progress and the summary, as it does for plain `snakemake`."""
     if any(argument == "-d" or argument.startswith("--dir") for argument in extra):
         raise InputError("--directory cannot follow `lemmalab run`: go to that folder instead")
+    gc.disable()  # the plan and Snakemake's many modules stay, so collecting them is time lost
     options = [*_ALWAYS, *(_slurm_options(cores) if slurm else _local_options(cores))]
     target = [] if request == Request(assignments=request.assignments) else [FINISHED]
     request = replace(request, progress=not extra)
@@ -43,8 +44,6 @@ def run(
             is_as_expected = build.is_as_expected() if build.is_complete else build.finish()
             summarise(build)
             return 0 if is_as_expected else 1
-        if not slurm and (cores or os.cpu_count() or 1) > 1:
-            _prepare_worker(build)
     layout.LOGS.mkdir(parents=True, exist_ok=True)
     with redirect_stderr(layout.SNAKEMAKE_LOG.open("w", encoding="utf-8", buffering=1)):
         status = _snakemake([*target, *options])
@@ -76,16 +75,7 @@ def _slurm_options(cores: int | None) -> list[str]:
     return ["--profile", str(profile), *(["--local-cores", str(cores)] if cores else [])]
 
 
-def _prepare_worker(build: Build) -> None:
-    """Snakemake takes a second to load. A worker can import its libraries meanwhile."""
-    pending = set(build.pending)
-    first, *others = (task for task in build.pending if pending.isdisjoint(task.needs))
-    build.pool.prepare(first.imports.union(*(task.imports for task in others[-1:])))
-
-
 def _snakemake(arguments: list[str]) -> int:
-    # Snakemake loads many modules that stay. Collecting among them, now or at exit, is time lost.
-    gc.disable()
     from snakemake.cli import main
 
     gc.freeze()

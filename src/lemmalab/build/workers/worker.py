@@ -1,7 +1,7 @@
-"""A process that imports the libraries once, and then forks for each job that it is sent.
+"""A process that forks for each job that it is sent, and watches over it.
 
-Imports cost a second or two and a fork a few milliseconds. Jobs come pickled on stdin, and each
-gets its failure or None on stdout. When stdin closes, the run is over: the job is ended with it.
+Jobs come pickled on stdin, which is a socket, and each gets its failure or None in reply. When the
+socket closes the run is over, and the job is ended with it.
 """
 
 import gc
@@ -22,30 +22,17 @@ import psutil
 
 from lemmalab.build.task import Failure, Job
 from lemmalab.build.workers.execute import execute
-from lemmalab.build.workers.preload import preload
 from lemmalab.errors import InputError, describe
-from lemmalab.experiment import loader
 
 _LOG_START, _LOG_END = 1_000_000, 100_000  # the bytes of a job's output that are kept
 _INTERVAL = 0.1  # seconds between looks at a job
 
 
 def serve() -> None:
-    replies = os.fdopen(os.dup(1), "wb", buffering=0)
-    os.dup2(2, 1)
-    sys.set_int_max_str_digits(0)  # an exact fraction in a table can be very long
-    gc.disable()  # what is imported here stays, and collecting would copy it into every fork
-    with loader.from_source(), suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+    signal.signal(signal.SIGTERM, _leave)
+    with suppress(pickle.UnpicklingError):
         while True:
-            request = pickle.load(sys.stdin.buffer)
-            if isinstance(request, Job):
-                preload(request.task.imports)
-                signal.signal(signal.SIGTERM, _leave)
-                replies.write(pickle.dumps(_attempt(request, replies)))
-                signal.signal(signal.SIGTERM, signal.SIG_DFL)
-            else:
-                preload(request)
-    os._exit(0)
+            os.write(0, pickle.dumps(_attempt(pickle.load(sys.stdin.buffer))))
 
 
 def _leave(*_: object) -> None:
@@ -54,7 +41,7 @@ def _leave(*_: object) -> None:
     raise EOFError
 
 
-def _attempt(job: Job, replies: BinaryIO) -> Failure | None:
+def _attempt(job: Job) -> Failure | None:
     try:
         Path(job.task.log).parent.mkdir(parents=True, exist_ok=True)
         with (
@@ -64,7 +51,6 @@ def _attempt(job: Job, replies: BinaryIO) -> Failure | None:
             reply, (output, into) = Path(folder, "reply"), os.pipe()
             if (child := os.fork()) == 0:
                 try:
-                    replies.close()
                     os.setsid()
                     signal.signal(signal.SIGTERM, signal.SIG_DFL)
                     for source, stream in (
@@ -153,7 +139,3 @@ def _end_group(child: int, is_running: bool) -> None:
             os.killpg(child, signal.SIGTERM)
             time.sleep(_INTERVAL / 2)
         os.killpg(child, signal.SIGKILL)
-
-
-if __name__ == "__main__":
-    serve()
