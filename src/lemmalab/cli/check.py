@@ -3,8 +3,9 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import chdir
+from functools import cache, partial
 from pathlib import Path
 
 from lemmalab.build.plan.discover import course_of, discover
@@ -28,6 +29,7 @@ from lemmalab.text import read_text
 
 _WRITEUP = re.compile(r".*\.(?:md|markdown)", re.I)
 _RELATION = re.compile(r"[=<>\\\u2190-\u2aff]")  # a sign, a command, or a sign of Unicode's
+_Read = tuple[Writeup, list[Formula], Tables]
 
 
 def check(targets: Sequence[str], givens: Sequence[str]) -> bool:
@@ -88,8 +90,31 @@ def _verdict(step: Step) -> str:
     return "assumed" if step.assumed else f"holds ({step.evidence})"
 
 
+class _Sheet:
+    """Each write-up is read once, however many are checked. Use it in its course's folder."""
+
+    def __init__(self, course: Path, name: str) -> None:
+        self._macros, self._tables = _macros(course, name), cache(partial(_tables, name))
+        self._writeups: dict[Path, Writeup] = {}
+        self._shared_faults: list[InputError] = []
+        for path in found.writeups if (found := discover().get(name)) else ():
+            try:
+                self._writeups[path] = _parse(path, self._macros)
+            except InputError as error:  # one question's fault is not another's
+                if re.search(rb"(?im)^section\s*:", path.read_bytes()) or path.stem == "sheet":
+                    self._shared_faults.append(error)
+
+    def read(self, path: Path) -> _Read:
+        writeup = self._writeups.get(path) or _parse(path, self._macros)
+        if self._shared_faults:
+            raise self._shared_faults[0]
+        formulas = formulas_of(writeup, [*({path: writeup} | self._writeups).values()])
+        names = {wanted.experiment for one in formulas for wanted, _ in one.placeholders}
+        return writeup, formulas, self._tables(tuple(sorted(names))) if names else {}
+
+
 def _check_files(files: Sequence[Path]) -> bool:
-    read = each_checked(_read, files)
+    read = each_checked(partial(_read, sheets=cache(_Sheet)), files)
     refuse(problem for _, formulas, _ in read for problem in problems_in(formulas))
     claims: list[StepClaim] = []
     for writeup, formulas, tables in read:
@@ -127,28 +152,21 @@ def _lines(writeup: Writeup, verdicts: dict[str, Printed]) -> Iterator[tuple[int
             yield written.line + step.line, f"{verdict}: {' '.join(step.formula.split())}{why}"
 
 
-def _read(file: Path) -> tuple[Writeup, list[Formula], Tables]:
+def _read(file: Path, sheets: Callable[[Path, str], _Sheet]) -> _Read:
     """A write-up, its formulas, and the tables that they read."""
-    from lemmalab.documents.parse.writeup import read_writeup
-
     whole = file.parent.resolve() / file.name
-    course, sheet = _place(whole.parent)
-    macros = _macros(course, sheet)
-    if not (course and sheet):
-        writeup = read_writeup(Source(str(file), read_text(file)), macros)
+    course, name = _place(whole.parent)
+    if not (course and name):
+        writeup = _parse(file, _macros(course, name))
         return writeup, formulas_of(writeup, [writeup]), {}
     with chdir(course):
-        path, found = whole.relative_to(course), discover().get(sheet)
-        writeups = [read_writeup(Source(str(path), read_text(path)), macros)]
-        for other in (one for one in (found.writeups if found else ()) if one != path):
-            try:
-                writeups.append(read_writeup(Source(str(other), read_text(other)), macros))
-            except InputError:  # another question's fault is not this one's
-                if re.search(rb"(?im)^section\s*:", other.read_bytes()) or other.stem == "sheet":
-                    raise
-        formulas = formulas_of(writeups[0], writeups)
-        names = {wanted.experiment for one in formulas for wanted, _ in one.placeholders}
-        return writeups[0], formulas, _tables(sheet, sorted(names)) if names else {}
+        return sheets(course, name).read(whole.relative_to(course))
+
+
+def _parse(path: Path, macros: Sequence[Source]) -> Writeup:
+    from lemmalab.documents.parse.writeup import read_writeup
+
+    return read_writeup(Source(str(path), read_text(path)), macros)
 
 
 def _place(folder: Path) -> tuple[Path | None, str]:
