@@ -1,4 +1,4 @@
-"""A course as a Quarto project: the same text, and cells that call the same experiments."""
+"""A course as a Quarto project: the same text, with cells that do the same work (cells.py)."""
 
 import hashlib
 import os
@@ -6,42 +6,36 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
 
-from lemmalab.documents.outline import label_order
+import cells
+import yaml
+
+from lemmalab.build.plan.discover import SheetFiles, discover
+from lemmalab.documents.givens import formulas_of
+from lemmalab.documents.tree import Writeup
 
 PREFIX = Path(sys.prefix, "quarto")
-_CELL = """
-```{{python}}
-# {digest}: Quarto runs a cell again only when its text changes.
-show("{script}", {figures})
-```
-"""
-_HEADER = """---
-title: {sheet}
-toc: true
-execute: {{echo: false}}
----
-
-{macros}
-
-```{{python}}
-import io
-import pandas as pd
-from IPython.display import SVG, display
-import lemmalab as ll
-
-def show(script, figures):
-    result = ll.run(script)
-    for name, outcome in result.outcomes.items():
-        print(f"VERDICT {{script}} {{name}} {{outcome.verdict}}", outcome.finding)
-        rows = [c.keys | {{"measured": c.measured, "bound": c.bound}} for c in outcome.tightest]
-        display(pd.DataFrame(rows))
-    for name in figures:
-        result.figure(name).savefig(svg := io.StringIO(), format="svg")
-        display(SVG(svg.getvalue()))
-```
-"""
+LAYOUTS = ("sheet", "question")  # what a document holds
+_OPERATOR = r"\\DeclareMathOperator(\*?)(\{.*?\})(\{.*\})"  # LaTeX has it only in a preamble
+# `freeze` skips a document that has not changed. `cache` keeps the output of its cells when only
+# prose has. It also lets the PDF use the HTML's output, if their `fig-` settings agree.
+_SETTINGS = {
+    "execute": {"freeze": "auto", "cache": True, "echo": False, "output": "asis"},
+    **{"fig-format": "png", "fig-width": 7, "fig-height": 5, "fig-dpi": 96},
+    "toc": True,
+    "format": {
+        "html": {"default-image-extension": "svg"},
+        "pdf": {
+            "default-image-extension": "pdf",
+            "documentclass": "article",
+            "pdf-engine": "pdflatex",
+            "latex-auto-install": False,
+            "highlight-style": "none",  # which would need more of TeX Live than lemmalab does
+        },
+    },
+}
 
 
 def command() -> list[str]:
@@ -60,41 +54,72 @@ def command() -> list[str]:
     return ["env", *variables, str(PREFIX / "bin" / "quarto")]
 
 
-def write_project(course: Path) -> None:
-    """One document a sheet, as lemmalab has one page a sheet."""
-    (course / "_quarto.yml").write_text("project: {render: ['*.qmd']}\nexecute: {freeze: auto}\n")
-    macros = (course / "report/macros.tex").read_text()
-    for scripts in sorted((course / "scripts").iterdir()):
-        sheet, parts = scripts.name, []
-        for path in (course / "report" / sheet).glob("*.md"):
-            _, front, body = path.read_text().split("---\n", 2)
-            fields = dict(re.findall(r"^(\w+): *(.*)", front, re.MULTILINE))
-            label = fields.get("label", fields.get("section", ""))
-            body = re.sub(r"^::: *(\w+).*", r"\n::: \1", re.sub(r"<<.*?>>", "1", body), flags=re.M)
-            parts.append((label_order(label), f"\n## {label} {fields.get('title', '')}\n\n{body}"))
-        text = _HEADER.format(sheet=sheet, macros=macros) + "".join(
-            part for _, part in sorted(parts)
-        )
-        for script in sorted(scripts.glob("[!_]*.py")):
-            source = script.read_text()
-            text += _CELL.format(
-                digest=hashlib.sha256(source.encode()).hexdigest(),
-                script=script.relative_to(course),
-                figures=re.findall(r"^def plot_?(\w*)\(", source, re.MULTILINE),
-            )
-        document = course / f"{sheet}.qmd"
-        if not document.exists() or document.read_text() != text:
-            document.write_text(text)
+def write_project(course: Path, layout: str = "sheet") -> dict[str, str]:
+    """Write SHEET.qmd or SHEET-WRITEUP.qmd, if it has changed. Gives each write-up's document."""
+    documents: dict[str, str] = {}
+    places = {}
+    with chdir(course):
+        macros = Path("report/macros.tex").read_text()
+        macros = re.sub(_OPERATOR, r"\\newcommand\2{\\operatorname\1\3}", macros)
+        for sheet in discover().values():
+            for path, text in _parts(sheet).items():
+                name = sheet.name if layout == "sheet" else f"{sheet.name}-{Path(path).stem}"
+                places[path] = document = f"{name}.qmd"
+                documents.setdefault(document, f"---\ntitle: {name}\n---\n\n{macros}\n")
+                documents[document] += text
+        settings = yaml.safe_dump({"project": {"render": list(documents)}} | _SETTINGS)
+        own = {"_quarto.yml": settings, "cells.py": Path(cells.__file__).read_text()}
+        for name, text in (own | documents).items():
+            if not Path(name).exists() or Path(name).read_text() != text:
+                Path(name).write_text(text)
+    return places
 
 
-def render(quarto: list[str], course: Path, *arguments: str) -> dict[str, str]:
-    """Render, and return the verdicts that the pages show."""
+def _parts(sheet: SheetFiles) -> dict[str, str]:
+    """By write-up. An experiment runs once, in the first that uses it."""
+    writeups, waiting, parts = cells.writeups_of(sheet.name), dict(sheet.scripts), {}
+    for writeup in writeups:
+        text = Path(writeup.path).read_text()
+        used = re.findall(r"(?:^::: *(?:check|figure|table)|<<) *(\w+)", text, re.MULTILINE)
+        part = _prose(writeup, text)
+        for name in list(waiting) if writeup is writeups[-1] else used:
+            if script := waiting.pop(name, None):
+                part += _cell("experiment", script, script.read_text())
+        if printed := [one.identity for one in formulas_of(writeup, writeups) if one.written.name]:
+            part += _cell("formulas", writeup.path, repr(printed))
+        parts[writeup.path] = part
+    return parts
+
+
+def _prose(writeup: Writeup, text: str) -> str:
+    body = re.sub(r"\A---\n.*?^---\n", "", text, flags=re.DOTALL | re.MULTILINE)
+    body = re.sub(r"^::: *given\n.*?^:::$", "", body, flags=re.DOTALL | re.MULTILINE)
+    body = re.sub(r"^::: *(\w+).*", r"\n::: \1", re.sub(r"<<.*?>>", "1", body), flags=re.MULTILINE)
+    body = re.sub(r"(?<=\$) *\{(check|false|given|unchecked)\b(\$.*?\$|[^}$])*\}", "", body)
+    # Pandoc shows an environment in the HTML only as part of a formula.
+    body = re.sub(r"\\(begin|end)\{equation\}", "$$", body)
+    body = body.replace(r"\begin{align}", r"$$\begin{aligned}")
+    body = body.replace(r"\end{align}", r"\end{aligned}$$")
+    body = re.sub(r"\\(label|tag)\{[^}]*\}\s*|\\notag", "", body)
+    return f"\n## {writeup.header.label} {writeup.header.title}\n\n{body}"
+
+
+def _cell(function: str, path: Path | str, source: str) -> str:
+    """Quarto runs a cell again only when its text changes, so it has a digest of what it reads."""
+    digest = hashlib.sha256(source.encode()).hexdigest()
+    return f'\n\n```{{python}}\nimport cells  # {digest}\ncells.{function}("{path}")\n```\n'
+
+
+def render(quarto: list[str], course: Path, *arguments: str) -> None:
     environment = os.environ | {"QUARTO_PYTHON": sys.executable}
     done = subprocess.run(
         [*quarto, "render", *arguments], cwd=course, env=environment, capture_output=True, text=True
     )
     if done.returncode:
         sys.exit(done.stderr)
+
+
+def verdicts(course: Path) -> dict[str, str]:
+    """Those that the pages show."""
     pages = "".join(page.read_text() for page in course.glob("*.html"))
-    found = re.findall(r"VERDICT scripts/(\S+)\.py (\w+) (\w+)", pages)
-    return {f"{experiment}.{claim}": verdict for experiment, claim, verdict in found}
+    return dict(re.findall(r"^(?:<pre><code>)?VERDICT (\S+) (\w+)", pages, re.MULTILINE))
