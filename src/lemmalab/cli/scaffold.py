@@ -1,7 +1,10 @@
 """`lemmalab init` and `lemmalab new`. Neither ever overwrites a file."""
 
+import json
+import os
 import re
 import shutil
+from importlib.metadata import distribution
 from pathlib import Path
 
 from lemmalab.build.plan.discover import EXPERIMENT_NAME, EXPERIMENT_RULE, SHEET_NAME, SHEET_RULE
@@ -11,6 +14,7 @@ from lemmalab.results.digests import is_clutter, own_files
 from lemmalab.results.layout import SCRIPTS, TEMPLATES, WRITEUPS
 
 _STARTER = PACKAGE / "starter"
+_WORKFLOW = ".github/workflows/course.yml"
 _ALWAYS = ("Snakefile", "config", "workflow/profiles", "report/macros.tex")
 
 
@@ -31,13 +35,35 @@ def init_course(folder: Path, blank: bool) -> None:
     for target, source in files.items():
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, target)
-    if not (folder / ".gitignore").exists():
-        (folder / ".gitignore").write_text(
-            "results/\n.snakemake/\n__pycache__/\n", encoding="utf-8"
-        )
+    _write_for_git(folder)
     if blank:
         new_question(folder, "sheet1/coin", script=True)
     print(f"Started a course in {folder}. Go there, and build it with `lemmalab run`.")
+
+
+def _write_for_git(folder: Path) -> None:
+    """A repository that was made first may have these files already."""
+    ignore, workflow, source = folder / ".gitignore", folder / _WORKFLOW, _installed_from()
+    if os.path.lexists(ignore):
+        print(f"Kept {ignore}. It should list results/ and .snakemake/, which hold solutions.")
+    else:
+        shutil.copyfile(_STARTER / "gitignore", ignore)
+    if os.path.lexists(workflow):
+        print(f"Kept {workflow}.")
+        return
+    text = (_STARTER / workflow.name).read_text(encoding="utf-8")
+    workflow.parent.mkdir(parents=True, exist_ok=True)
+    workflow.write_text(text.replace('SOURCE: ""', f"SOURCE: {json.dumps(source)}"), "utf-8")
+    if not source:
+        print(f"Before you push it to GitHub, set LEMMALAB_SOURCE in {workflow}.")
+
+
+def _installed_from() -> str:
+    """The commit that pip has on record, if another machine could fetch it too."""
+    record = json.loads(distribution("lemmalab").read_text("direct_url.json") or "{}")
+    if (vcs := record.get("vcs_info")) and record["url"].startswith("https://"):
+        return f"{vcs['vcs']}+{record['url']}@{vcs['commit_id']}"
+    return ""
 
 
 def new_question(course: Path, target: str, script: bool) -> list[Path]:
