@@ -8,3 +8,8 @@ language: en
 
 # Parameters of experiments, as SHEET: {EXPERIMENT: {NAME: VALUE}}.
 params: {}
+
+# The sheets that `lemmalab export DIR --listed` and the GitHub workflow publish.
+publish:
+  solutions: []
+  questions: [] # these go without their solutions

@@ -1,4 +1,4 @@
-"""init, new, export and watch."""
+"""init, new and watch."""
 
 import os
 import signal
@@ -69,39 +69,6 @@ def test_macros_images_and_templates_are_tracked(built):
     assert built.read("results/report/index.html").startswith(
         f"Ours, version {built.manifest['id']}"
     )
-
-
-def test_export_has_nothing_of_the_other_sheets(built, tmp_path):
-    built.edit("report/week1/squares.md", "title: Squares", "title: MARKER")
-    built.edit("report/week1/coin.md", "Fair enough", "MARKER")
-    for old, new in (("first label", "MARKER"), ('"square"', '"MARKER"'), ("^2$", "^2$ MARKER")):
-        built.edit("scripts/week1/squares.py", old, new)
-    built.edit("report/week1/squares.md", "values.square", "values.MARKER")
-    built.write("config/config.yaml", "formats: [html, tex]\nparams.week1.squares.n: 987654\n")
-    site = tmp_path / "site"
-    built.call("export", site)
-    assert "MARKER" in (site / "week1.html").read_text()
-    (site / "CNAME").write_text("mine")
-    built.call("export", site, "week2")
-    for path in site.rglob("*"):
-        content = str(path.relative_to(site)).encode() + (
-            path.read_bytes() if path.is_file() else b""
-        )
-        assert not [
-            word for word in (b"MARKER", b"week1", b"squares", b"987654") if word in content
-        ]
-    assert (site / "CNAME").read_text() == "mine"
-    assert (site / "data/week2/weights/sums.csv").exists()
-    assert "They total" in (site / "week2.html").read_text()
-
-
-@pytest.mark.parametrize(
-    "folder", ["week2", "data", "results/site", "report/site", "Snakefile", "."]
-)
-def test_export_refuses_a_folder_that_is_not_its_own(built, folder):
-    before = folder_digests(built.folder)
-    built.call("export", folder, "week1", status=2)
-    assert folder_digests(built.folder) == before
 
 
 @pytest.mark.slow

@@ -81,6 +81,8 @@ def test_an_export_of_the_first_release_is_replaced_unless_it_was_edited(site):
     os.utime(site / "a.html", (time.time() + 9, time.time() + 9))
     with pytest.raises(InputError, match=r"a\.html"):
         publish(site, OLD)
+    with pytest.raises(InputError, match=r"a\.html"):  # nor is it left behind, with its solutions
+        publish(site, {"same.html": b"same"})
 
 
 @pytest.mark.parametrize("name", ["claims.csv", "history.csv", "report/index.html"])

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
+from lemmalab.build.export import check_export
 from lemmalab.build.jobs import Jobs
 from lemmalab.build.plan.course import make_plan
 from lemmalab.build.plan.sheets import SheetPlan
@@ -59,6 +60,8 @@ class Build:
         if not (dry or layout.ARTIFACTS.exists()):  # a first plan takes long, on one core
             self.pool.prepare(frozenset(s.function.rpartition(".")[0] for s in STAGES.values()))
         self.plan = plan = make_plan(request, written)
+        if request.export:
+            check_export(plan)
         self.survey = Survey(plan.planner.modules.library_digests())
         if not dry:
             export = open_export(Path(request.export)) if request.export else None
@@ -76,7 +79,9 @@ class Build:
         self.is_complete = not self.pending and (not plan.asked or self._is_published())
         if plan.asked and not (dry or self.is_complete):
             self.destination.check({})  # before the work, and not only after it
-        self._note = unfinished.note_for([request.targets, request.assignments, request.editions])
+        self._note = unfinished.note_for(
+            [(*request.targets, *request.questions), request.assignments, request.editions]
+        )
 
     def _prepare_workers(self) -> None:
         """The first job's libraries, and then the others', are imported while Snakemake loads."""
@@ -113,7 +118,8 @@ class Build:
         if self.survey.missing(self.plan.wanted):
             return False
         try:
-            if self.plan.asked and not self._is_published():
+            is_refused = self.request.export and not self.is_as_expected()
+            if self.plan.asked and not (is_refused or self._is_published()):
                 assert self.publication
                 self.publication.publish(self.destination)
         except (InputError, OSError) as error:
@@ -126,6 +132,8 @@ class Build:
     @property
     def shown(self) -> list[SheetPlan]:
         """The sheets whose verdicts a complete build shows."""
+        if self.request.export:
+            return list(self.plan.asked)
         shows = self.publication and "solutions" in self.request.editions
         return self.publication.solutions if self.publication and shows else []
 

@@ -8,10 +8,10 @@ from lemmalab.build.plan.sheets import SheetPlan
 from lemmalab.build.stages import STAGES
 from lemmalab.build.survey import Survey
 from lemmalab.build.task import Task
-from lemmalab.build.version import write_version
+from lemmalab.build.version import write_students_index, write_version
 from lemmalab.documents.inputs import Edition
 from lemmalab.results import atomic, layout
-from lemmalab.results.digests import digest, file_digest, folder_digests
+from lemmalab.results.digests import bytes_digest, digest, folder_digests
 from lemmalab.results.owned import Files, OwnedFiles
 from lemmalab.results.versions import history, manifest
 
@@ -19,64 +19,76 @@ _REPORT, _QUESTIONS = f"{layout.REPORT.name}/", f"{layout.QUESTIONS.name}/"
 
 
 class Publication:
-    """Both editions of every sheet that is built and current, so that all is of one version."""
+    """Both editions of every sheet that is built and current, so that all is of one version.
+
+    An export has only the sheets that it names, each in one edition.
+    """
 
     def __init__(self, plan: Plan, survey: Survey) -> None:
         self.plan, self._survey = plan, survey
-        is_export = bool(plan.request.export)
-        sheets = plan.asked if is_export else [*filter(None, plan.sheets.values())]
-        self.solutions, self.questions = (
-            [sheet for sheet in sheets if not survey.missing(sheet.tasks(edition))]
-            for edition in ("solutions", "questions")
-        )
+        self.solutions, self.questions = self._sheets("solutions"), self._sheets("questions")
         shown = {sheet.name for sheet in self.solutions}
-        self.not_built = [] if is_export else sorted(plan.sheets.keys() - shown)
+        self.not_built = [] if plan.request.export else sorted(plan.sheets.keys() - shown)
         self.withdrawn: list[str] = []
+
+    def _sheets(self, edition: Edition) -> list[SheetPlan]:
+        plan, request = self.plan, self.plan.request
+        if request.export:
+            return [sheet for sheet in plan.asked if edition in request.editions_of(sheet.name)]
+        sheets = (sheet for sheet in plan.sheets.values() if sheet and sheet.pages[edition])
+        return [sheet for sheet in sheets if not self._survey.missing(sheet.tasks(edition))]
 
     def is_published(self, published: OwnedFiles) -> bool:
         listed = published.listed()
-        handout = {name: sha for name, (_, sha) in self._handout().items()}
-        if handout != {name: sha for name, sha in listed.items() if name.startswith(_QUESTIONS)}:
-            return False
-        if published.found(listed) != listed:
-            return False
-        if "solutions" not in self.plan.request.editions:
-            return True  # the solutions that are there go with this very handout
-        version = manifest.try_read(layout.MANIFEST) or {}
-        return version.get("publication") == self._fingerprint() and history.has(version)
+        if "solutions" in self.plan.request.editions:
+            # The fingerprint covers the students' edition too.
+            version = manifest.try_read(layout.MANIFEST) or {}
+            is_current = version.get("publication") == self._fingerprint() and history.has(version)
+        else:  # the solutions that are there may stay with this very handout
+            with atomic.scratch() as scratch:
+                handout = {_QUESTIONS + n: sha for n, (_, sha) in self._handout(scratch).items()}
+            is_current = handout == {n: s for n, s in listed.items() if n.startswith(_QUESTIONS)}
+        return is_current and published.found(listed) == listed
 
     def publish(self, published: OwnedFiles) -> None:
-        if self.plan.request.export:
-            with atomic.scratch() as scratch:
-                return published.replace(self._report(scratch)[1])
-        files = self._handout()
-        before = (manifest.try_read(layout.MANIFEST) or {}).get("sheets", ())
-        self.withdrawn = [name for name in self.not_built if name in before]
-        with atomic.scratch() as scratch:
-            if self.solutions:
-                version, report = self._report(scratch)
-                digests = {name: sha for name, (_, sha) in report.items()}
-                content = manifest.encode(version | self._provenance(version) | {"files": digests})
-                record = history.path_of(version["id"])
-                (scratch / record.name).write_bytes(content)
-                files |= {_REPORT + name: file for name, file in report.items()}
-                files[layout.CLAIMS.name] = report[layout.CLAIMS.name]
-                files[layout.MANIFEST.name] = (
-                    f"{scratch}/{record.name}",
-                    file_digest(scratch / record.name),
-                )
-                history.record(version["id"], content)
+        with atomic.scratch() as for_students, atomic.scratch() as scratch:
+            if not self.plan.request.export:
+                files = {_QUESTIONS + n: file for n, file in self._handout(for_students).items()}
+                before = (manifest.try_read(layout.MANIFEST) or {}).get("sheets", ())
+                self.withdrawn = [name for name in self.not_built if name in before]
+                files |= self._recorded(scratch) if self.solutions else {}
+            elif self.solutions:
+                files = self._files(self.questions, "questions")
+                files |= self._report(scratch, self.questions)[1]
+            else:
+                files = self._handout(for_students)
             published.replace(files)
 
-    def _handout(self) -> Files:
-        return {
-            _QUESTIONS + n: file for n, file in self._files(self.questions, "questions").items()
-        }
+    def _handout(self, scratch: Path) -> Files:
+        if self.questions:
+            write_students_index(self.plan, self.questions, scratch / layout.INDEX)
+        return self._files(self.questions, "questions") | _files_in(scratch)
 
-    def _report(self, scratch: Path) -> tuple[manifest.Manifest, Files]:
-        version = write_version(self.plan, self.solutions, self.not_built, self._survey, scratch)
-        written = {n: (f"{scratch}/{n}", sha) for n, sha in folder_digests(scratch).items()}
-        return version, self._files(self.solutions, "solutions") | written
+    def _report(
+        self, scratch: Path, handouts: Sequence[SheetPlan] = ()
+    ) -> tuple[manifest.Manifest, Files]:
+        version = write_version(
+            self.plan, self.solutions, handouts, self.not_built, self._survey, scratch
+        )
+        return version, self._files(self.solutions, "solutions") | _files_in(scratch)
+
+    def _recorded(self, scratch: Path) -> Files:
+        """The report and its records, with its version added to the history."""
+        version, report = self._report(scratch)
+        digests = {name: sha for name, (_, sha) in report.items()}
+        content = manifest.encode(version | self._provenance(version) | {"files": digests})
+        record = scratch / history.path_of(version["id"]).name
+        record.write_bytes(content)
+        history.record(version["id"], content)
+        return {_REPORT + name: file for name, file in report.items()} | {
+            layout.CLAIMS.name: report[layout.CLAIMS.name],
+            layout.MANIFEST.name: (str(record), bytes_digest(content)),
+        }
 
     def _files(self, sheets: Sequence[SheetPlan], edition: Edition) -> Files:
         files: Files = {}
@@ -117,3 +129,7 @@ class Publication:
             "batches": sorted(batches | history.batches_of(version["id"])),
             "publication": self._fingerprint(),
         }
+
+
+def _files_in(folder: Path) -> Files:
+    return {name: (f"{folder}/{name}", sha) for name, sha in folder_digests(folder).items()}

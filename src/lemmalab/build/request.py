@@ -17,6 +17,11 @@ class Request:
     editions: tuple[Edition, ...] = ("solutions", "questions")
     export: str = ""  # a folder to publish in, in place of results/
     progress: bool = False
+    questions: tuple[str, ...] = ()  # sheets of an export that go without their solutions
+
+    def editions_of(self, sheet: str) -> tuple[Edition, ...]:
+        """Beside `questions`, a sheet has its solutions shown only if it is named."""
+        return ("questions",) if self.questions and sheet not in self.targets else self.editions
 
     def send(self) -> None:
         os.environ[_VARIABLE] = json.dumps(asdict(self))

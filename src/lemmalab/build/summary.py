@@ -58,13 +58,25 @@ def summarise(build: Build) -> None:
             f"{counts['refuted']} refuted, {counts['inconclusive']} inconclusive; "
             + (f"{unexpected} NOT as expected." if unexpected else "all as expected.")
         )
-    if publication and build.request.export:
-        names = ", ".join(sheet.name for sheet in plan.asked)
-        print(f"Exported {names}: {Path(build.request.export, 'index.html')}")
+    if build.request.export and not build.is_as_expected():
+        wrong = sorted({name.partition("/")[0] for name, o in judged.items() if not o.as_expected})
+        print(
+            f"error: nothing was exported, since a verdict of {', '.join(wrong)} is not as "
+            "expected: correct it, or leave that sheet out",
+            file=sys.stderr,
+        )
+    elif publication and build.request.export:
+        editions = {"solutions": publication.solutions, "questions": publication.questions}
+        parts = (
+            f"the {edition} of {', '.join(sheet.name for sheet in sheets)}"
+            for edition, sheets in editions.items()
+            if sheets
+        )
+        print(f"Exported {' and '.join(parts)}: {Path(build.request.export, layout.INDEX)}")
     elif publication and has_solutions:
         if publication.not_built:
             print(f"Not built, and left out: {', '.join(publication.not_built)}")
-        print(f"Report: {layout.REPORT / 'index.html'}")
+        print(f"Report: {layout.REPORT / layout.INDEX}")
     elif publication:
         if publication.withdrawn:
             names = ", ".join(publication.withdrawn)
@@ -83,6 +95,8 @@ def _failures(build: Build) -> None:
     errors += [build.error] if build.error else []
     if not errors and build.request.progress:
         errors.append(f"the run did not finish; see {log}")
+    if errors and build.request.export:
+        errors.append("nothing was exported")
     for error in errors:
         print(f"error: {error}", file=sys.stderr)
     if errors and build.plan.asked and not build.request.export and layout.MANIFEST.exists():

@@ -4,13 +4,14 @@ import json
 import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lemmalab.build.plan.course import Plan
 from lemmalab.build.plan.experiments import ExperimentPlan
 from lemmalab.build.plan.sheets import SheetPlan
 from lemmalab.build.survey import Survey
 from lemmalab.build.task import Task, variables_of
+from lemmalab.documents.outline import label_order
 from lemmalab.outcome import SEARCHED, Outcome
 from lemmalab.outcome.printed import Printed, StepClaim, claims_in
 from lemmalab.results.digests import digest
@@ -18,6 +19,9 @@ from lemmalab.results.layout import CLAIMS, MANIFEST, PARAMS
 from lemmalab.results.outcomes import read_outcomes, read_printed
 from lemmalab.results.rows import read_attrs
 from lemmalab.results.versions import manifest
+
+if TYPE_CHECKING:
+    from lemmalab.documents.html.overview import Handout
 
 
 def outcomes_of(one: ExperimentPlan, survey: Survey) -> dict[str, Outcome]:
@@ -29,14 +33,32 @@ def printed_in(sheet: SheetPlan, survey: Survey) -> dict[str, dict[str, Printed]
     return {name: read_printed(survey.result(task).folder) for name, task in sheet.formulas.items()}
 
 
+def write_students_index(plan: Plan, sheets: Sequence[SheetPlan], path: Path) -> None:
+    from lemmalab.documents.html.overview import write_handouts
+
+    templates = plan.planner.template_folders
+    write_handouts(_handouts(plan, sheets), templates, plan.settings.language, path)
+
+
+def _handouts(plan: Plan, sheets: Sequence[SheetPlan]) -> list["Handout"]:
+    from lemmalab.documents.html.overview import Handout
+
+    ordered = sorted(sheets, key=lambda sheet: label_order(sheet.name))
+    return [Handout.of(one.name, one.outlines, plan.formats, one.macros) for one in ordered]
+
+
 def write_version(
     plan: Plan,
     sheets: Sequence[SheetPlan],
+    handouts: Sequence[SheetPlan],
     not_built: Sequence[str],
     survey: Survey,
     folder: Path,
 ) -> manifest.Manifest:
-    """Write the overview, claims.csv and the manifest, and return that."""
+    """Write the overview, claims.csv and the manifest, and return that.
+
+    The overview also lists `handouts`, whose solutions are no part of the version.
+    """
     from lemmalab.documents.html import overview
 
     printed = {sheet.name: printed_in(sheet, survey) for sheet in sheets}
@@ -78,6 +100,7 @@ def write_version(
         command=_command(version),
         templates=plan.planner.template_folders,
         language=plan.settings.language,
+        handouts=_handouts(plan, handouts),
     )
     overview.write_overview(page, folder)
     return version

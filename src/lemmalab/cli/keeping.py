@@ -1,13 +1,13 @@
 """The commands that start a course, hand it out, and keep its versions."""
 
 import sys
+from itertools import islice
 from pathlib import Path
 
 import click
 
-from lemmalab.build.plan.discover import discover, require_course
+from lemmalab.build.plan.discover import require_course
 from lemmalab.cli.options import complete_target, set_option
-from lemmalab.errors import InputError
 
 
 @click.command()
@@ -20,27 +20,57 @@ def init(folder: Path, blank: bool) -> None:
     init_course(folder, blank)
 
 
-@click.command()
+class _Export(click.Command):
+    """Gives --questions every name that follows it.
+
+    Click would give it the first alone, and take the others for sheets whose solutions are wanted.
+    """
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spelt: list[str] = []
+        has_begun, rest = False, iter(args)
+        for argument in rest:
+            has_begun |= argument.partition("=")[0] == "--questions"
+            if argument in ("--questions", "--set"):
+                spelt += [argument, *islice(rest, 1)]
+            elif has_begun and not argument.startswith("-"):
+                spelt += ["--questions", argument]
+            else:
+                spelt += [argument] if argument != "--" or not has_begun else []
+        return super().parse_args(ctx, spelt)
+
+
+@click.command(cls=_Export, options_metavar="")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@click.argument("sheets", nargs=-1, metavar="[SHEET]...", shell_complete=complete_target)
+@click.argument("sheets", nargs=-1, metavar="[SHEET]... [OPTIONS]", shell_complete=complete_target)
+@click.option(
+    "--questions",
+    multiple=True,
+    metavar="SHEET...",
+    shell_complete=complete_target,
+    help="Add these sheets without their solutions. It takes every name after it.",
+)
+@click.option("--listed", is_flag=True, help="Export what `publish` in config.yaml lists.")
 @set_option
-def export(folder: Path, sheets: tuple[str, ...], settings: tuple[str, ...]) -> None:
+def export(
+    folder: Path,
+    sheets: tuple[str, ...],
+    questions: tuple[str, ...],
+    listed: bool,
+    settings: tuple[str, ...],
+) -> None:
     """Write to DIR these sheets' solutions, and nothing of the others.
 
-    Builds them first if need be. Exporting to the same DIR again replaces the earlier export,
-    and leaves your own files there alone.
+    \b
+      lemmalab export ../site week1 --questions week2
+
+    Builds them first if need be, and writes nothing if a verdict is not as expected. Exporting to
+    the same DIR again replaces the earlier export, and leaves your own files there alone.
     """
-    from lemmalab.build.request import Request
-    from lemmalab.cli.run import run
+    from lemmalab.cli.export import export_sheets
 
     require_course()
-    if folder.as_posix() in discover():
-        raise InputError(
-            f"'{folder}' is a sheet: the folder comes first, as in `export site {folder}`"
-        )
-    if named := [sheet for sheet in sheets if "/" in sheet.strip("/")]:
-        raise InputError(f"export takes whole sheets, and '{named[0]}' is not one")
-    sys.exit(run(Request(sheets, settings, ("solutions",), export=str(folder))))
+    sys.exit(export_sheets(folder, sheets, questions, listed, settings))
 
 
 @click.command()

@@ -55,10 +55,14 @@ def open_export(folder: Path) -> OwnedFiles:
     if not exported.listing.exists():
         if any(folder.glob("[!.]*")):
             raise InputError("is not empty, and is not an earlier export", str(folder))
-    elif "  " not in (text := exported.listing.read_text(encoding="utf-8")):
+    elif (text := exported.listing.read_text(encoding="utf-8")) and "  " not in text:
         # The first release wrote names alone, after their files: a newer file has been changed.
         written = exported.listing.stat().st_mtime_ns
         found = exported.found(dict.fromkeys(text.splitlines()))
-        old = {n: sha for n, sha in found.items() if (folder / n).stat().st_mtime_ns <= written}
+        # That one stays listed, under no file's digest, so that it is never left behind unnoticed.
+        old = {
+            name: sha if (folder / name).stat().st_mtime_ns <= written else "0" * len(sha)
+            for name, sha in found.items()
+        }
         atomic.write(exported.listing, format_checksums(old))
     return exported

@@ -14,6 +14,7 @@ ARTIFACTS = RESULTS / "artifacts"
 BUILDS = RESULTS / "builds"
 REPORT = RESULTS / "report"
 QUESTIONS = RESULTS / "questions"
+INDEX = "index.html"  # of each edition
 CLAIMS = RESULTS / "claims.csv"
 MANIFEST = RESULTS / "manifest.json"
 VERSIONS = RESULTS / "versions"

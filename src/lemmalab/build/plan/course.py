@@ -29,7 +29,13 @@ class Plan:
     @property
     def wanted(self) -> list[Task]:
         """With the tasks that these need, they are all that is asked for."""
-        pages = [t for sheet in self.asked for e in self.request.editions for t in sheet.pages[e]]
+        pages = [
+            t for s in self.asked for e in self.request.editions_of(s.name) for t in s.pages[e]
+        ]
+        # A step that fails may mean that the question is wrong, so an export checks every sheet.
+        for sheet in self.asked if self.request.export else ():
+            pages += sheet.formulas.values()
+            pages += [one.judge for one in sheet.experiments.values() if one.judge]
         return pages + [task for one in self.experiments.values() for task in one.results]
 
 
@@ -38,7 +44,7 @@ def make_plan(request: Request, written: Iterable[Setting]) -> Plan:
     planner, found = Planner(), discover()
     settings, by_experiment = resolve(written, {n: list(f.scripts) for n, f in found.items()})
     formats = available_formats(settings)
-    asked, named = _targets(request.targets, found)
+    asked, named = _targets((*request.targets, *request.questions), found)
 
     def experiments(files: SheetFiles, names: Iterable[str]) -> dict[str, ExperimentPlan]:
         if not SHEET_NAME.fullmatch(files.name):

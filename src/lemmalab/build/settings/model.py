@@ -7,8 +7,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from lemmalab.build.settings.publish import read_list
 from lemmalab.build.settings.validate import validate
-from lemmalab.build.settings.written import BY_EXPERIMENT, Setting
+from lemmalab.build.settings.written import BY_EXPERIMENT, PUBLISH, Setting
 from lemmalab.documents.words import LANGUAGE, LANGUAGE_RULE
 from lemmalab.errors import suggest
 
@@ -41,7 +42,7 @@ class Settings(BaseModel):
         return [str(name).lower() for name in names] if isinstance(names, list) else names
 
 
-KEYS = (*Settings.model_fields, *BY_EXPERIMENT)
+KEYS = (*Settings.model_fields, *BY_EXPERIMENT, PUBLISH)
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,12 @@ def resolve(
     """Later ones win. `experiments` names those of each sheet."""
     general: dict[str, Setting] = {}
     own: dict[tuple[str, str], ExperimentSettings] = {}
+    written = list(written)
+    read_list(written, experiments)  # no result depends on it, but every run tells of a slip in it
     for setting in written:
         name, *rest = setting.key
+        if name == PUBLISH:
+            continue
         if name not in BY_EXPERIMENT:
             if rest or name not in KEYS:
                 hint = suggest(name, KEYS)

@@ -14,6 +14,7 @@ from lemmalab.errors import InputError
 from lemmalab.text import read_text
 
 BY_EXPERIMENT = ("params", "resources")
+PUBLISH = "publish"
 _PARAM_DEPTH = 4  # params.sheet.experiment.name
 _MAX_VALUES = 100_000  # far above real use; aliases could otherwise expand without end
 
@@ -77,7 +78,7 @@ def _key(parent: tuple[str, ...], name: str) -> tuple[str, ...]:
 
 
 def _is_group(key: tuple[str, ...]) -> bool:
-    return not key or (key[0] in BY_EXPERIMENT and len(key) < _PARAM_DEPTH)
+    return key in ((), (PUBLISH,)) or (key[0] in BY_EXPERIMENT and len(key) < _PARAM_DEPTH)
 
 
 def _settings(node: yaml.MappingNode, parent: tuple[str, ...], file: str) -> Iterator[Setting]:

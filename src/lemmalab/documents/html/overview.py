@@ -1,11 +1,13 @@
-"""What was checked in the whole course, and what came of it: index.html and claims.csv."""
+"""The index of each edition, and claims.csv: what was checked, and what came of it."""
 
 import csv
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import get_args
+from typing import Self, get_args
+
+from jinja2 import Environment
 
 from lemmalab.documents.evidence.coverage import Coverage, coverage
 from lemmalab.documents.evidence.verdicts import Tally, error_statement, tally
@@ -16,7 +18,8 @@ from lemmalab.documents.maths.macros import read_macros
 from lemmalab.documents.outline import APPENDIX, Outline, anchor, label_order
 from lemmalab.documents.parse.titles import read_line
 from lemmalab.documents.templating import html_environment, render, write
-from lemmalab.documents.words import read_words
+from lemmalab.documents.tree import Header
+from lemmalab.documents.words import Words, read_words
 from lemmalab.outcome import Evidence, Outcome
 from lemmalab.outcome.printed import StepClaim, claims_in
 from lemmalab.results.rows import escape
@@ -50,6 +53,31 @@ class SheetSummary:
 
 
 @dataclass(frozen=True)
+class Handout:
+    """All that an index is told of a sheet whose solutions it must not show."""
+
+    name: str
+    title: str
+    subtitle: str
+    due: str
+    questions: int
+    formats: Sequence[str]
+    macros: Sequence[Source]
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        outlines: Sequence[Outline],
+        formats: Sequence[str],
+        macros: Sequence[Source],
+    ) -> Self:
+        top = next((o.writeup.header for o in outlines if o.kind == "sheet"), Header("sheet"))
+        questions = sum(outline.kind == "question" for outline in outlines)
+        return cls(name, top.title or name, top.subtitle, top.due, questions, formats, macros)
+
+
+@dataclass(frozen=True)
 class Overview:
     sheets: Sequence[SheetSummary]
     sheets_not_built: Sequence[str]
@@ -60,6 +88,7 @@ class Overview:
     command: str  # the one that reproduces this version
     templates: Sequence[Path]  # folders to search, the course's first
     language: str = "en"
+    handouts: Sequence[Handout] = ()  # the sheets that are there without their solutions
 
 
 @dataclass(frozen=True)
@@ -83,19 +112,17 @@ class _Card:
 
 def write_overview(overview: Overview, folder: Path) -> None:
     """Write index.html."""
-    environment = html_environment(overview.templates)
-    environment.filters |= {
-        "line": lambda text, macros=(): HtmlProse().html(read_line(text, read_macros(macros)))
-    }
-    words = environment.globals["words"] = read_words(overview.language, overview.templates)
+    words = read_words(overview.language, overview.templates)
     claims = [claim for sheet in overview.sheets for claim in _claims(sheet)]
     outcomes = [claim.outcome for claim in claims]
     kinds = ("proved", "searched") * any(sheet.formulas for sheet in overview.sheets)
     page = render(
-        environment,
+        _environment(overview.templates, words),
         "index.html",
         overview=overview,
-        cards=[_card(sheet) for sheet in overview.sheets],
+        cards=[
+            _card(sheet) for sheet in sorted(overview.sheets, key=lambda s: label_order(s.name))
+        ],
         total=tally(outcomes),
         by_evidence={
             kind: tally(outcome for outcome in outcomes if outcome.evidence == kind)
@@ -107,6 +134,23 @@ def write_overview(overview: Overview, folder: Path) -> None:
         error_statement=error_statement(outcomes, overview.error_rate, words),
     )
     write(folder / "index.html", page)
+
+
+def write_handouts(
+    handouts: Sequence[Handout], templates: Sequence[Path], language: str, path: Path
+) -> None:
+    """Write the index of the students' edition."""
+    environment = _environment(templates, read_words(language, templates))
+    write(path, render(environment, "handouts.html", handouts=handouts))
+
+
+def _environment(templates: Sequence[Path], words: Words) -> Environment:
+    environment = html_environment(templates)
+    environment.filters |= {
+        "line": lambda text, macros=(): HtmlProse().html(read_line(text, read_macros(macros)))
+    }
+    environment.globals["words"] = words
+    return environment
 
 
 def write_claims_csv(sheets: Sequence[SheetSummary], path: Path) -> None:
