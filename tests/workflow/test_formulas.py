@@ -101,8 +101,9 @@ def test_steps_are_claims_and_their_cases_are_published(checked_once):
 
 def test_no_file_for_students_has_a_given_or_a_mark(checked_once):
     course, _ = checked_once
-    (page,) = (path for path in (course / "results/questions").rglob("*") if path.is_file())
-    assert not re.search(r"HIDDEN|\{given|\{false|class=\"margin|Proved", page.read_text("utf-8"))
+    index, page = sorted((course / "results/questions").rglob("*"))
+    text = index.read_text("utf-8") + page.read_text("utf-8")
+    assert not re.search(r"HIDDEN|\{given|\{false|class=\"margin|Proved", text)
     assert "HIDDEN" in course.page("report/week3")
 
 
