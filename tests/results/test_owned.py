@@ -60,7 +60,7 @@ def test_a_kill_at_any_step_leaves_one_version_for_the_next_command(tmp_path):
             def dying(function, step=step, steps=steps):
                 return lambda *a, **k: os._exit(9) if next(steps) == step else function(*a, **k)
 
-            owned.shutil.move = dying(shutil.move)
+            owned.shutil.move, owned.shutil.copyfile = dying(shutil.move), dying(shutil.copyfile)
             Path.unlink, Path.write_bytes = dying(Path.unlink), dying(Path.write_bytes)
             publish(site, NEW)
             os._exit(0)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from lemmalab.errors import InputError
 from lemmalab.results import atomic
-from lemmalab.results.digests import bytes_digest, file_digest, format_checksums, read_checksums
+from lemmalab.results.digests import file_digest, format_checksums, read_checksums
 
 Files = dict[str, tuple[str, str]]  # where each comes from and its SHA-256, by its published name
 
@@ -54,11 +54,9 @@ class OwnedFiles:
         try:
             for name, (source, sha) in files.items():
                 if found.get(name) != sha:
-                    content = Path(source).read_bytes()
-                    if bytes_digest(content) != sha:
-                        raise InputError("was damaged during the run: run again", source)
                     (self._draft / name).parent.mkdir(parents=True, exist_ok=True)
-                    (self._draft / name).write_bytes(content)
+                    if file_digest(shutil.copyfile(source, self._draft / name)) != sha:
+                        raise InputError("was damaged during the run: run again", source)
             atomic.write(self._draft / self.listing.name, format_checksums(wanted))
         except BaseException:
             shutil.rmtree(self._draft, ignore_errors=True)

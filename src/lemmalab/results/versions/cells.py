@@ -4,7 +4,8 @@ import csv
 import math
 from collections import Counter
 from fractions import Fraction
-from itertools import zip_longest
+from itertools import chain, compress, count, zip_longest
+from operator import ne
 from pathlib import Path
 
 from lemmalab.results.rows import read_cells
@@ -47,38 +48,35 @@ def _compare(a: Path, b: Path) -> tuple[str, bool]:
     if columns != others:
         return f"columns {', '.join(columns)} -> {', '.join(others)}", True
     beyond: Counter[str] = Counter()
-    worst, rows = (False, -1.0, "only the way that it is written differs"), [0, 0]
-    for pair in zip_longest(old, new):
-        rows = [count + (row is not None) for count, row in zip(rows, pair, strict=True)]
-        if None in pair:
-            continue
-        if not len(pair[0]) == len(pair[1]) == len(columns):
-            return f"row {rows[0]} has the wrong number of cells", True
-        for column, x, y in zip(columns, *pair, strict=True):
-            if x != y:
-                differs, relative = _distance(x, y)
-                beyond.update([column] * differs)
-                if (differs, relative) > worst[:2]:
-                    size = f" (relative {relative:.2g})" if relative < math.inf else ""
-                    worst = (
-                        differs,
-                        relative,
-                        f"{column} in row {rows[0]}, {x[:24]} -> {y[:24]}{size}",
-                    )
-    if rows[0] != rows[1]:
-        return f"{rows[0]} rows -> {rows[1]} rows", True
+    worst, where = (False, -1.0), "only the way that it is written differs"
+    for row, (first, second) in enumerate(zip_longest(old, new), 1):
+        if first is None or second is None:
+            longer = row + sum(1 for _ in chain(old, new))
+            sizes = (row - 1, longer) if first is None else (longer, row - 1)
+            return f"{sizes[0]} rows -> {sizes[1]} rows", True
+        if not len(first) == len(second) == len(columns):
+            return f"row {row} has the wrong number of cells", True
+        for at in compress(count(), map(ne, first, second)) if first != second else ():
+            distance = _distance(first[at], second[at])
+            if distance[0]:
+                beyond[columns[at]] += 1
+            if distance > worst:
+                size = f" (relative {distance[1]:.2g})" if distance[1] < math.inf else ""
+                change = f"{first[at][:24]} -> {second[at][:24]}{size}"
+                worst, where = distance, f"{columns[at]} in row {row}, {change}"
     if not beyond:
-        return f"most in {worst[2]}", False
-    return f"{beyond.total()} cell(s) differ in {', '.join(beyond)}; most in {worst[2]}", True
+        return f"most in {where}", False
+    return f"{beyond.total()} cell(s) differ in {', '.join(beyond)}; most in {where}", True
 
 
 def _distance(x: str, y: str) -> tuple[bool, float]:
+    """Whether it is beyond the tolerance, and how large it is relative to the cells."""
     try:
-        old, new = (float(Fraction(text) if "/" in text else text) for text in (x, y))
+        old, new = float(Fraction(x) if "/" in x else x), float(Fraction(y) if "/" in y else y)
     except (ValueError, ArithmeticError):
         return True, math.inf
     if not (math.isfinite(old) and math.isfinite(new)):
         return True, math.inf
-    counts = x.lstrip("-").isdigit() and y.lstrip("-").isdigit()  # no rounding excuses these
-    close = math.isclose(old, new, rel_tol=RELATIVE, abs_tol=ABSOLUTE) and not counts
-    return not close, abs(old - new) / (max(abs(old), abs(new)) or 1)
+    close = math.isclose(old, new, rel_tol=RELATIVE, abs_tol=ABSOLUTE)
+    counts = close and x.lstrip("-").isdigit() and y.lstrip("-").isdigit()  # no rounding in these
+    return counts or not close, abs(old - new) / (max(abs(old), abs(new)) or 1)
