@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lemmalab.experiment.tables import tidy
+from lemmalab.results.excerpts import Rows
 from lemmalab.results.frames import read_tables, write_tables
-from lemmalab.results.rows import Rows
 
 TEXT = st.text(max_size=5) | st.sampled_from(["", "NA", "nan", "2.10", "=1+1", "'a", "a\r\nb"])
 CELLS = [st.integers(-(2**62), 2**62), st.floats(), st.booleans(), TEXT, st.fractions()]

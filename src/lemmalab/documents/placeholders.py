@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from lemmalab.documents import digits
@@ -11,9 +12,11 @@ from lemmalab.documents.faults import Fault
 from lemmalab.documents.tree import Node
 from lemmalab.errors import suggest
 from lemmalab.outcome import Cell
+from lemmalab.outcome.notation import Number
+from lemmalab.results.excerpts import Row, excerpt
 
 T = TypeVar("T")
-Rows = Sequence[Mapping[str, Cell]]
+Rows = Sequence[Row]
 Tables = Mapping[str, Mapping[str, Rows]]  # by experiment, then by name
 
 # It starts with a dotted name, so that "a << b" in a formula is left alone.
@@ -21,6 +24,7 @@ PLACEHOLDER = re.compile(r"""<<\s*[A-Za-z_]\w*\.[A-Za-z_](?:"[^"\n]*"|[^<>"$]){0
 _PARTS = re.compile(r"<<\s*(\w+)\.(\w+)\.(\w+)\s*(?:\((.*?)\))?\s*(?:\\?\|\s*([^|]*?))?\s*>>", re.S)
 _KEY = re.compile(r"""\s*(\w+)\s*=\s*("[^"]*"|'[^']*'|[^,"'\s]+)\s*(?:,|$)""")
 _FILTERS = ("sig", "fixed", "percent")
+_CHOICES = 12  # values that an error offers
 
 
 @dataclass(frozen=True)
@@ -99,24 +103,39 @@ def rows_of(wanted: Placeholder, line: int, tables: Tables) -> Rows:
     name = f"{wanted.experiment}.{wanted.table}"
     if not rows:
         raise Fault(f"the table {name} is empty", line)
-    for key, value in wanted.keys.items():
-        look_up(rows[0], key, f"column of {wanted.table}", line)
-        found = [row for row in rows if _same(row[key], value)]
-        if not found:
-            present = list(dict.fromkeys(repr(row[key]) for row in rows))
-            choices = ", ".join(present[:12]) + (", ..." if len(present) > 12 else "")
-            raise Fault(f"no row of {name} has {key}={value!r}; it has {choices}", line)
-        rows = found
-    look_up(rows[0], wanted.column, f"column of {wanted.table}", line)
-    return rows
+    for column in (*wanted.keys, wanted.column):
+        look_up(next(iter(rows)), column, f"column of {wanted.table}", line)
+    keys = list(wanted.keys.items())
+    if found := excerpt(rows, _matching, keys):
+        return found
+    # The first key that leaves no row is to blame.
+    at = next(at for at in range(len(keys)) if not excerpt(rows, _matching, keys[: at + 1]))
+    (key, value), present = keys[at], dict[str, None]()
+    for _, row in _filtered(rows, keys[:at]):
+        present[repr(row[key])] = None
+        if len(present) > _CHOICES:
+            break
+    choices = ", ".join(list(present)[:_CHOICES]) + ", ..." * (len(present) > _CHOICES)
+    raise Fault(f"no row of {name} has {key}={value!r}; it has {choices}", line)
 
 
-def _same(cell: Cell, wanted: Cell) -> bool:
-    left, right = digits.as_number(cell), digits.as_number(wanted)
-    if left is None or right is None or isinstance(left, int):
+def _matching(rows: Rows, keys: Sequence[tuple[str, Cell]]) -> list[int]:
+    return [number for number, _ in _filtered(rows, keys)]
+
+
+def _filtered(rows: Rows, keys: Sequence[tuple[str, Cell]]) -> Iterator[tuple[int, Row]]:
+    numbered: Iterator[tuple[int, Row]] = enumerate(rows)
+    for key, value in keys:
+        numbered = filter(partial(_has, key, value, digits.as_number(value)), numbered)
+    return numbered
+
+
+def _has(key: str, wanted: Cell, number: Number | None, numbered: tuple[int, Row]) -> bool:
+    cell = numbered[1][key]
+    if number is None or isinstance(cell, int) or (own := digits.as_number(cell)) is None:
         return cell == wanted
     # A grid such as logspace misses 1e-3 by a rounding error.
-    return math.isclose(left, right, rel_tol=1e-12)
+    return math.isclose(own, number, rel_tol=1e-12)
 
 
 def _literal(text: str, line: int) -> Cell:

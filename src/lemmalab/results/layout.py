@@ -29,6 +29,7 @@ LOCK = RESULTS / ".lock"
 
 CACHE = Path(".snakemake/lemmalab")  # saves time only: safe to delete between runs
 RECEIPTS = CACHE / "jobs"
+EXCERPTS = CACHE / "excerpts"  # the rows that write-ups want of large tables
 INPUTS = CACHE / "inputs.txt"  # the files that the last build depended on
 
 # Inside an artifact.

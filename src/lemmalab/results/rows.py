@@ -6,7 +6,7 @@ A folder of tables has `<table>.csv` for each, and `columns.json` with the type 
 
 import csv
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from pathlib import Path
 
@@ -57,34 +57,3 @@ def read_cells(path: Path) -> Iterator[list[str]]:
     csv.field_size_limit(2**31 - 1)
     with path.open(encoding="utf-8", newline="") as file:
         yield from csv.reader(file)
-
-
-class Rows(Mapping[str, list[dict[str, Cell]]]):
-    """The tables of some folders as lists of rows, each read on first use."""
-
-    def __init__(self, folders: Iterable[str]) -> None:
-        self._tables = {
-            name: (Path(folder, f"{name}.csv"), types)
-            for folder in folders
-            for name, types in read_columns(folder).items()
-        }
-        self._rows: dict[str, list[dict[str, Cell]]] = {}
-
-    def __getitem__(self, name: str) -> list[dict[str, Cell]]:
-        if name not in self._rows:
-            path, types = self._tables[name]
-            _, *lines = read_cells(path)
-            self._rows[name] = [
-                {
-                    column: PARSERS[kind](text)
-                    for (column, kind), text in zip(types.items(), line, strict=True)
-                }
-                for line in lines
-            ]
-        return self._rows[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._tables)
-
-    def __len__(self) -> int:
-        return len(self._tables)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from lemmalab.documents.givens import Formula
 from lemmalab.results.artifacts import Artifact
+from lemmalab.results.excerpts import Rows
 from lemmalab.results.outcomes import write_printed
-from lemmalab.results.rows import Rows
 
 
 def formulas(folder: Path, needs: Sequence[Artifact], printed: Sequence[Formula]) -> None:

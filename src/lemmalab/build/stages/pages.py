@@ -6,8 +6,8 @@ from pathlib import Path
 
 from lemmalab.documents.inputs import Sheet
 from lemmalab.results.artifacts import Artifact
+from lemmalab.results.excerpts import Rows
 from lemmalab.results.outcomes import read_outcomes, read_printed
-from lemmalab.results.rows import Rows
 
 
 def tikz_drawing(

@@ -4,13 +4,14 @@ Each case is drawn relative to its own bound, so a gap shows at any order of mag
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
 from lemmalab.outcome import IDLE, Cell, Relation
-from lemmalab.outcome.notation import as_number
+from lemmalab.outcome.notation import Number, as_number
+from lemmalab.results.excerpts import Row, excerpt
 
 DOTS = 24
 _EDGE = 2.5  # room for a dot
@@ -43,10 +44,10 @@ class _Case(NamedTuple):
     values: tuple[Fraction, ...]  # the measurement, and its limits if it has any
 
 
-def sketch(rows: Sequence[Mapping[str, Cell]], relation: Relation) -> Sketch | None:
+def sketch(rows: Sequence[Row], relation: Relation) -> Sketch | None:
     """Of a claim's table of cases, which has the worst first. None if no case has numbers."""
-    cases = [case for rank, row in enumerate(rows) if (case := _case(rank, row))]
-    cases = _thinned([case for case in cases if case.status not in IDLE] or cases)
+    cases = [_case(rank, row) for rank, row in enumerate(excerpt(rows, _thinned))]
+    cases.sort(key=lambda case: (case.bound, -case.rank))
     if not cases:
         return None
     wrong = {"<": 1, ">": -1, "=": 0}[relation[0]]  # the sign of a gap that fails
@@ -74,33 +75,32 @@ def sketch(rows: Sequence[Mapping[str, Cell]], relation: Relation) -> Sketch | N
     return Sketch(line, sides.get(wrong), dots)
 
 
-def _case(rank: int, row: Mapping[str, Cell]) -> _Case | None:
-    bound, measured, low, high = (
-        _finite(row.get(column)) for column in ("bound", "measured", "low", "high")
-    )
-    if bound is None or measured is None:
-        return None
-    limits = () if low is None or high is None else (low, high)
-    return _Case(bound, rank, row["status"], (measured, *limits))
+def _case(rank: int, row: Row) -> _Case:
+    """In fractions, since an exact integer may be too large for a float."""
+    cells = (_finite(row.get(column)) for column in ("bound", "measured", "low", "high"))
+    bound, measured, *limits = (Fraction(cell) for cell in cells if cell is not None)
+    return _Case(bound, rank, row["status"], (measured, *(limits if len(limits) == 2 else ())))
 
 
-def _finite(cell: Cell | None) -> Fraction | None:
-    """A fraction, since an exact integer may be too large for a float."""
+def _finite(cell: Cell | None) -> Number | None:
     value = None if cell is None else as_number(cell)
-    if value is None or (isinstance(value, float) and not math.isfinite(value)):
-        return None
-    return Fraction(value)
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _thinned(cases: list[_Case]) -> list[_Case]:
-    """From the least bound to the greatest, with the worst of each run of neighbours."""
-    ordered = sorted(cases, key=lambda case: (case.bound, -case.rank))
+def _thinned(rows: Sequence[Row]) -> list[int]:
+    """The worst case of each run of neighbours, from the least bound to the greatest."""
+    bounds: dict[bool, dict[int, Number]] = {False: {}, True: {}}  # by whether the case is idle
+    for rank, row in enumerate(rows):
+        bound = _finite(row.get("bound"))
+        if bound is not None and _finite(row.get("measured")) is not None:
+            bounds[row["status"] in IDLE][rank] = bound
+    drawn = bounds[False] or bounds[True]
+    ordered = sorted(drawn, key=drawn.__getitem__, reverse=True)[::-1]  # of ties, the worst last
     count = min(len(ordered), DOTS)
-    runs = (
-        ordered[at * len(ordered) // count : (at + 1) * len(ordered) // count]
+    return sorted(
+        min(ordered[at * len(ordered) // count : (at + 1) * len(ordered) // count])
         for at in range(count)
     )
-    return [min(run, key=lambda case: case.rank) for run in runs]
 
 
 def _gaps(case: _Case, wrong: int, largest: Fraction) -> list[float]:
