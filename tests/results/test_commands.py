@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from courses import Course, gate, wait_until
 
+from lemmalab.results.digests import folder_digests, format_checksums
+
 FORMAT_1 = Path(__file__).with_name("format1")
 
 
@@ -91,6 +93,15 @@ def test_a_damaged_artifact_is_named_set_aside_and_rebuilt(built, pattern, harm)
     assert (built / name.replace("results/", "results/damaged/")).exists() == set_aside
     assert built.published == first
     built.call("verify")
+
+
+def test_verify_finds_a_table_that_was_rebuilt_with_other_contents(built):
+    table = stored(built, "artifacts/week1/squares/*/values.csv")
+    table.write_text("x,square\n6,99\n")
+    checksums = format_checksums(folder_digests(table.parent, (".csv", ".json")))
+    table.with_name("compute.sha256").write_bytes(checksums)
+    fault, _ = built.call("verify", status=1).output.splitlines()
+    assert "values.csv: rebuilt with other contents" in fault
 
 
 @pytest.mark.slow
