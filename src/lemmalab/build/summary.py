@@ -8,6 +8,7 @@ from lemmalab.build.build import Build
 from lemmalab.build.stages.pages import figures_in
 from lemmalab.build.version import printed_in
 from lemmalab.documents.evidence.coverage import coverage
+from lemmalab.documents.outline import label_order
 from lemmalab.outcome.printed import StepClaim
 from lemmalab.outcome.terminal import plain
 from lemmalab.results import layout
@@ -68,7 +69,7 @@ def summarise(build: Build) -> None:
     elif publication and build.request.export:
         editions = {"solutions": publication.solutions, "questions": publication.questions}
         parts = (
-            f"the {edition} of {', '.join(sheet.name for sheet in sheets)}"
+            f"the {edition} of {', '.join(sorted((s.name for s in sheets), key=label_order))}"
             for edition, sheets in editions.items()
             if sheets
         )

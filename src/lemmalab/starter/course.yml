@@ -35,7 +35,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          python-version: "3.11"
       - name: Install lemmalab
         run: |
           # Without a slash pip would take it for a name, and look for that on PyPI.
