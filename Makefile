@@ -34,6 +34,7 @@ mutation: run
 bench: .venv/installed
 	$(INSTALL) --constraint requirements.lock --requirement benchmarks/requirements.txt
 	.venv/bin/python benchmarks/run.py
+	.venv/bin/python benchmarks/commands.py
 
 lock:
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \

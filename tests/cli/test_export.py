@@ -177,10 +177,12 @@ def test_the_list_is_followed_and_an_empty_one_publishes_nothing(term):
         ("site week1 --listed", "name none"),
         ("site --listed --set publsh.solutions=week1", "did you mean 'publish'"),
         ("site --questions week3", "no write-up"),
+        ("site week4", "nothing to export"),
     ],
 )
 def test_bad_arguments_change_nothing(course, arguments, message):
     course.write("scripts/week3/coin.py", course.read("scripts/week1/coin.py"))
+    course.write("scripts/week4/helper.py", "ONE = 1")
     before = folder_digests(course.folder)
     assert message in course.call("export", *arguments.split(), status=2).output
     assert folder_digests(course.folder) == before

@@ -11,9 +11,9 @@ def check_export(plan: Plan) -> None:
     """Each sheet must have the edition asked for, and bring no file of a withheld sheet's."""
     editions = {sheet.name: plan.request.editions_of(sheet.name)[0] for sheet in plan.asked}
     withheld = {name for name in plan.sheets if editions.get(name) != "solutions"}
-    for name in plan.request.questions:
-        if not (sheet := plan.sheets.get(name)) or not sheet.outlines:
-            raise InputError(f"sheet '{name}' has no write-up, and so no questions to export")
+    for name in (*plan.request.targets, *plan.request.questions):
+        if not (sheet := plan.sheets.get(name)) or not sheet.pages[editions[name]]:
+            raise InputError(f"sheet '{name}' has no write-up, and so nothing to export")
     for sheet in plan.asked:
         for outline in (one.seen_by(editions[sheet.name]) for one in sheet.outlines):
             for file in (*outline.files, *outline.images):
