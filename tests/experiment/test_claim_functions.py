@@ -161,6 +161,20 @@ def test_a_mistake_is_refused_with_what_to_do(function, given, message):
         judged(function, **given)
 
 
+def test_a_pole_of_the_stated_bound_at_a_plain_point_does_not_hide_a_counterexample():
+    @ll.claim(x=ll.reals(-1, 2))
+    def c(x):
+        r"""$f \le 1/x^2$"""
+        return 5.0
+
+    assert ll.run(c).outcomes["c"].verdict == "refuted"
+
+
+def test_an_error_of_ours_inside_the_function_names_its_point():
+    with pytest.raises(InputError, match="at x=2, the function failed: there are no numbers"):
+        judged(lambda x: (ll.reals(x, 1.5).low, "<=", 9), x=[1, 2])
+
+
 SCRIPT = '''
 import numpy as np, pandas as pd, lemmalab as ll
 

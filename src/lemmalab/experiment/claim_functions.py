@@ -16,6 +16,7 @@ from lemmalab.claims.claim import Claim
 from lemmalab.claims.functions import computed, sampled
 from lemmalab.claims.functions.definition import Definition
 from lemmalab.claims.picture import draw, draw_search
+from lemmalab.claims.search.sides import StatementError
 from lemmalab.errors import InputError
 from lemmalab.experiment.loader import STATEMENT, StagePart
 from lemmalab.experiment.tables import Tables
@@ -166,7 +167,10 @@ def _with_bound(stated: Definition) -> Function:
 def _bound(statement: str, variables: tuple[str, ...]) -> tuple[str, Function]:
     from lemmalab.formulas.bounds import read_bound  # which few scripts need
 
-    return read_bound(statement, variables)
+    try:
+        return read_bound(statement, variables)
+    except InputError as error:
+        raise StatementError(str(error)) from None
 
 
 def _own(stage: Function | None) -> Function | None:

@@ -18,6 +18,10 @@ class SidesError(Exception):
     """What the function did wrong, as the end of a sentence about it."""
 
 
+class StatementError(InputError):
+    """A fault in what a claim states, and so at no point in particular."""
+
+
 @dataclass
 class Sides:
     """Gives `(lhs, rhs)` as floats, or exactly if both are rational; or None outside `where`."""
@@ -31,8 +35,10 @@ class Sides:
             if self.where and not self.where(**arguments):
                 return None
             returned = self.function(**arguments)
-        except InputError:
+        except StatementError:
             raise
+        except InputError as error:
+            raise SidesError(f"failed: {error}") from error
         except Exception as error:
             raise SidesError(f"raised {type(error).__name__} ({error})") from error
         try:
