@@ -47,6 +47,15 @@ rule urgent:
     assert [name for name, _ in groupby(started)] == ["urgent", "week1", "a"]
 
 
+def test_in_a_sheet_the_question_with_most_formulas_is_checked_first(course):
+    for label, count in ((7, 1), (8, 3), (9, 2)):
+        displays = "".join(f"$${k} > 0$$\n\n" for k in range(1, count + 1))
+        text = f"---\nlabel: {label}\n---\n::: given\n:::\n::: question\n{displays}:::\n"
+        course.write(f"report/week1/q{label}.md", text)
+    log = course.snakemake("-c1", "--scheduler", "greedy").output
+    assert re.findall(r"^    output: .*?/q-([789])/formulas", log, re.M) == ["8", "9", "7"]
+
+
 def test_a_run_that_needs_nothing_of_the_course_ends_at_once(course):
     add(course, 'rule own:\n    output: touch("own")\n')
     course.run("--", "own")  # the scheduler's timers would hold it for an hour

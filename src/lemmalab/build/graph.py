@@ -36,6 +36,10 @@ class Graph:
             if is_whole or is_open or task in pending:
                 self.scheduled[task] = None
         self._sizes = Counter(task.subject.partition("/")[0] for task in self.scheduled)
+        self._formulas = Counter[str]()  # how many are checked by a subject's job, or wait for it
+        for task in self.scheduled:
+            for one in (task, *task.needs) if task.stage == "formulas" else ():
+                self._formulas[one.subject] += len(task.arguments["printed"])
         for task in (*self.scheduled, *build.plan.wanted):
             found = build.survey.artifact(task)
             _record(task.receipt, found.folder if found else None, when=0)
@@ -50,9 +54,11 @@ class Graph:
     def priority(self, subject: str) -> float:
         """The largest sheet goes first, so that no core waits for its PDF at the end.
 
-        It stays below 1, so any priority of a user's rule is higher.
+        Within a sheet the most formulas do, as those jobs are the longest. It stays below 1, so
+        any priority of a user's rule is higher.
         """
-        return self._sizes[subject.partition("/")[0]] / (len(self.scheduled) + 1)
+        within = 1 - 1 / (1 + self._formulas[subject])
+        return (self._sizes[subject.partition("/")[0]] + within) / (len(self.scheduled) + 1)
 
     def for_report(self) -> list[str]:
         files = [str(layout.CLAIMS)] if self.build.plan.asked else []
