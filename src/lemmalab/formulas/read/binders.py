@@ -68,6 +68,10 @@ def listed(variable: Node, condition: Node) -> list[Node] | None:
     return [choice.args[1] for choice in choices] if is_list else None
 
 
+def is_new(reader: "Reader", letter: str) -> bool:
+    return not reader.meaning(letter) and letter not in (r"\pi", "e")
+
+
 def names_of(reader: "Reader", item: Item) -> list[str]:
     """The names that the subscript starts with, and its new letters; failing those, its first."""
     written = item.subs[0]
@@ -80,7 +84,7 @@ def names_of(reader: "Reader", item: Item) -> list[str]:
         return list(dict.fromkeys([*first, *(spell(one) for one in members if one[0].is_name)]))
     sides = split(head, ",", *RELATIONS)
     lone = [spell(side) for side in sides if len(side) == 1 and side[0].kind == "letter"]
-    new = [name for name in lone if not reader.meaning(name) and name not in (r"\pi", "e")]
+    new = [name for name in lone if is_new(reader, name)]
     if first and new and first[0] in reader.bound:  # as in i ≠ j, under a sum over i
         first = []
     letters = [one.text for one in every(written) if one.kind == "letter"]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from lemmalab.formulas.read import sets, typed
 from lemmalab.formulas.read.applications import BRACKETS
-from lemmalab.formulas.read.binders import bind, listed, names_of, operand
+from lemmalab.formulas.read.binders import bind, is_new, listed, names_of, operand
 from lemmalab.formulas.read.items import (
     DOTS,
     Item,
@@ -81,7 +81,7 @@ def _with_index(reader: "Reader", item: Item, run: Run) -> Item:
     """With no letter below it, it runs over the first index or new letter that follows."""
     if item.subs and [one.kind for one in item.subs[0]] == ["number"]:
         for letter in (one for one in every(run.rest) if one.kind == "letter"):
-            if not reader.meaning(letter.text) and letter.text not in (r"\pi", "e"):
+            if is_new(reader, letter.text):
                 return replace(item, subs=([letter.unscripted(), item.beside("="), *item.subs[0]],))
     if item.subs:
         return _unpaired(item)
