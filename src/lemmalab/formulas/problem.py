@@ -32,13 +32,15 @@ class Symbol:
     kind: Kind = "real"
     indices: tuple[tuple[Node, Node], ...] = ()  # a family's first and last index
     arguments: tuple[Shape, ...] = ()  # a function's
-    traits: Mapping[str, Node | None] = field(default_factory=dict)
+    traits: Mapping[str, Node | None] = field(default_factory=dict, hash=False)
     # A random variable's law, a sequence's term, or a flow's velocity, in terms of `variable`:
     # the index of the member or term, or the time.
     rule: Node | None = None
     variable: Node | None = None
-    starts: Mapping[int, Node] = field(default_factory=dict)  # of a sequence or flow, by index
-    column: tuple[tuple[Cell, Cell], ...] = ()  # a measured term's least and greatest, by row
+    # Of a sequence or flow, by index.
+    starts: Mapping[int, Node] = field(default_factory=dict, hash=False)
+    # A measured term's least and greatest, by row.
+    column: tuple[tuple[Cell, Cell], ...] = field(default=(), hash=False)
 
     @property
     def parts(self) -> list[Node]:

@@ -39,6 +39,7 @@ Height = Callable[[list[float]], Peak | None]
 _GOLDEN = (math.sqrt(5) - 1) / 2
 _SKIPPED = (Unmet, Exceptional, Undefined)
 _FAR = 40  # powers of ten
+_SETTING_UP = 150_000  # the most work for a region. It is not charged, as only a first use has it
 
 
 def _region(compiler: Compiler, tree: Node) -> Callable[[World], Instances]:
@@ -52,7 +53,8 @@ def _region(compiler: Compiler, tree: Node) -> Callable[[World], Instances]:
         if (key := tuple(integer(world.values[name]) for name in names)) not in made:
             layout = Layout(inner, World({name: world.values[name] for name in names}), _FAR)
             try:
-                made[key] = Instances(layout, symbols, [condition], Structure())
+                with effort.changed(spent=0, limit=_SETTING_UP):
+                    made[key] = Instances(layout, symbols, [condition], Structure())
             except TooLarge:
                 raise TooCostly from None
             except Unmet:

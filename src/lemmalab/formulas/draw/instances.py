@@ -1,7 +1,7 @@
 """From a point of the search to an instance: a value for each symbol, meeting the givens."""
 
 from collections.abc import Collection, Mapping, Sequence
-from fractions import Fraction
+from decimal import Decimal
 from functools import cached_property
 
 from flint import arb, fmpq
@@ -13,9 +13,9 @@ from lemmalab.formulas.draw.meeting import Tests
 from lemmalab.formulas.draw.planning import plan
 from lemmalab.formulas.draw.recipes import Recipe, Recipes
 from lemmalab.formulas.draw.repairs import Repair
-from lemmalab.formulas.draw.structures import Structure
+from lemmalab.formulas.draw.structures import Structure, counts, trees
 from lemmalab.formulas.evaluate import matrices
-from lemmalab.formulas.evaluate.compiler import COUPLED, World
+from lemmalab.formulas.evaluate.compiler import COUPLED, Compiler, World
 from lemmalab.formulas.evaluate.numbers import (
     Exceptional,
     Number,
@@ -25,8 +25,9 @@ from lemmalab.formulas.evaluate.numbers import (
     effort,
     exact,
 )
-from lemmalab.formulas.problem import Symbol
-from lemmalab.formulas.tree import Node
+from lemmalab.formulas.evaluate.replay import replayed
+from lemmalab.formulas.problem import Problem, Symbol
+from lemmalab.formulas.tree import Node, walk
 
 
 class Instances:
@@ -82,6 +83,15 @@ class Instances:
                 return variables.law(self.layout, recipe, self.structure, joint)
         return arrays.values(self.layout, recipe)
 
+    def at(self, point: Sequence[float], as_printed: bool, fixed: Mapping[str, Value]) -> World:
+        """As `build`, but an instance that an earlier step had is not built again."""
+        point = tuple(point[: len(self.layout.spans)])
+        if fixed:
+            with effort.changed(call=object()):
+                return self.build(point, as_printed, fixed=fixed)
+        world = _built(self, point, as_printed)
+        return World(dict(world.values), world.outcome)
+
     def build(
         self,
         point: Sequence[float],
@@ -114,17 +124,48 @@ class Instances:
 
     def _is_fit(self, recipe: Recipe, world: World) -> bool:
         symbol = recipe.symbol
-        if not all(self.tests.meets(world, fact) for fact in (*recipe.checks, *recipe.repairs)):
-            return False
+        for fact in (*recipe.checks, *recipe.repairs):
+            if not self.tests.meets(world, fact):
+                return False
         if symbol.role == "random":
             return variables.has_traits(self.layout, symbol, world)
-        value = world.values[symbol.name]
-        members = [] if "invertible" not in symbol.traits else value if symbol.indices else [value]
+        if "invertible" not in symbol.traits:
+            return True
+        members = world.values[symbol.name] if symbol.indices else [world.values[symbol.name]]
         return all(len(matrices.independent_columns(a)[1]) == min(a.shape) for a in members)
+
+
+def instances_of(problem: Problem, structure: Structure, reach: float) -> Instances:
+    """Steps with the same givens get the same object."""
+    parts, symbols = walk(*trees(problem)), problem.symbols
+    means = {part.args[0].value for part in parts if part.op == "expectation"} & symbols.keys()
+    uncentred = frozenset(name for name in means if "sub-Gaussian" in symbols[name].traits)
+    counted = frozenset(counts(problem) & symbols.keys() - structure.sizes.keys())
+    return _shared(tuple(symbols.values()), problem.givens, structure, reach, counted, uncentred)
+
+
+@replayed(500)
+def _shared(
+    symbols: tuple[Symbol, ...],
+    givens: tuple[Node, ...],
+    structure: Structure,
+    reach: float,
+    counted: frozenset[str],
+    uncentred: frozenset[str],
+) -> Instances:
+    compiler = Compiler({one.name: one for one in symbols})
+    sizes = World({name: exact(size) for name, size in structure.sizes.items()})
+    layout = Layout(compiler, sizes, reach, counted)
+    return Instances(layout, compiler.symbols, givens, structure, uncentred)
+
+
+@replayed(16_000)
+def _built(instances: Instances, point: tuple[float, ...], as_printed: bool) -> World:
+    return instances.build(point, as_printed)
 
 
 def _number(x: float, as_printed: bool) -> Number:
     """A short binary fraction stays exact, so that ties at plain points are decided."""
     if as_printed or type(x) is int:
-        return exact(Fraction(repr(x)) if as_printed else int(x))
+        return fmpq(*Decimal(repr(x)).as_integer_ratio()) if as_printed else fmpq(int(x))
     return fmpq(int(x * 1024), 1024) if abs(x) < 1e9 and (x * 1024).is_integer() else arb(x)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from flint import fmpq
@@ -11,7 +12,7 @@ from lemmalab.formulas.draw.recipes import Bound
 from lemmalab.formulas.draw.spans import Span
 from lemmalab.formulas.evaluate import functions, outcomes
 from lemmalab.formulas.evaluate.compiler import Compiler, World
-from lemmalab.formulas.evaluate.numbers import Number, integer
+from lemmalab.formulas.evaluate.numbers import NoResult, Number, integer
 from lemmalab.formulas.problem import Symbol
 from lemmalab.formulas.tree import INFINITY, Node
 
@@ -19,14 +20,15 @@ Numbers = Sequence[Number]
 Maker = Callable[[World, Numbers], Any]  # of a symbol's value, from the earlier ones and a point
 Place = tuple[int, ...]  # a member's index, and then an entry's row and column, from 0
 MAX_NUMBERS = 250
+_span = lru_cache(1000, typed=True)(Span)  # the entries of a matrix ask for one each
 ENDLESS = 12  # the members that are drawn of a family with no last one
 
 
-class Unmet(Exception):
+class Unmet(NoResult):
     """This gives no instance that meets the givens."""
 
 
-class TooLarge(Exception):
+class TooLarge(NoResult):
     """An instance of these sizes has too many numbers."""
 
 
@@ -37,7 +39,7 @@ class Layout:
     compiler: Compiler
     sizes: World
     reach: float  # see `Span`
-    counts: set[str] = field(default_factory=set)  # the integers that say how often to do something
+    counts: frozenset[str] = frozenset()  # the integers that say how often to do something
     spans: list[Span] = field(default_factory=list)
 
     def take(
@@ -51,7 +53,7 @@ class Layout:
     ) -> slice:
         if len(self.spans) + count > MAX_NUMBERS:
             raise TooLarge
-        self.spans += [Span(low, high, whole, closed=closed, reach=min(reach, self.reach))] * count
+        self.spans += [_span(low, high, whole, closed=closed, reach=min(reach, self.reach))] * count
         return slice(len(self.spans) - count, len(self.spans))
 
     def size(self, tree: Node) -> int:

@@ -23,6 +23,8 @@ class Tests:
         if fact.truth not in self._made:
             self._made[fact.truth] = self._test(fact.truth)
         holds = self._made[fact.truth]
+        if not fact.loops:
+            return outcomes.surely(world, holds)
         return all(outcomes.surely(here, holds) for here in self.each(world, fact.loops))
 
     def each(self, world: World, loops: tuple[Loop, ...]) -> Iterator[World]:

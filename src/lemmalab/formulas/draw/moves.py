@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 from flint import arb, ctx, fmpq
 
 from lemmalab.formulas.evaluate import matrices
+from lemmalab.formulas.evaluate.functions import sqrt
 from lemmalab.formulas.evaluate.matrices import Matrix
 from lemmalab.formulas.evaluate.numbers import (
     NOUGHT,
@@ -33,15 +35,7 @@ def candidates(values: Matrix, residual: Residual, op: str, is_symmetric: bool) 
         with suppress(*_FAILS):
             yield _linear(values, residual, first, is_symmetric)
         return
-    lines = [
-        (values, values * 0),
-        (values * 0 + 1, values),
-    ]  # each a direction, and where it starts
-    if values.size > 1:
-        centre = values * 0 + values.flat[0]
-        lines.append((values - centre, centre))
-        lines += [(unit, values) for unit in list(_units(values, is_symmetric))[::-1][:3]]
-    for direction, origin in lines:
+    for direction, origin in _lines(values, is_symmetric):
         is_scaling = origin is not values
         with suppress(*_FAILS):
             step = root(lambda c: residual(origin + direction * c), UNIT if is_scaling else NOUGHT)  # noqa: B023
@@ -53,8 +47,19 @@ def candidates(values: Matrix, residual: Residual, op: str, is_symmetric: bool) 
                     yield origin + direction * near
 
 
+def _lines(values: Matrix, is_symmetric: bool) -> Iterator[tuple[Matrix, Matrix]]:
+    """Each a direction, and where it starts."""
+    yield values, (zeros := values * 0)
+    yield zeros + 1, values
+    if values.size > 1:
+        centre = zeros + values.flat[0]
+        yield values - centre, centre
+        yield from ((unit, values) for unit in islice(_units(values, is_symmetric), 3))
+
+
 def _units(values: Matrix, is_symmetric: bool) -> Iterator[Matrix]:
-    for place in np.ndindex(values.shape):
+    """The last first."""
+    for place in reversed(list(np.ndindex(values.shape))):
         unit = np.full(values.shape, NOUGHT, dtype=object)
         unit[place] = UNIT
         if is_symmetric and place[-2] <= place[-1]:
@@ -64,7 +69,7 @@ def _units(values: Matrix, is_symmetric: bool) -> Iterator[Matrix]:
 
 
 def _linear(values: Matrix, residual: Residual, first: Matrix, is_symmetric: bool) -> Matrix:
-    units = list(_units(values, is_symmetric))[::-1]
+    units = list(_units(values, is_symmetric))
     slopes = [(residual(values + unit) - first).reshape(-1, 1) for unit in units]
     rows, pivots, _ = matrices.eliminate(np.hstack([*slopes, first.reshape(-1, 1)]), len(units))
     return sum((units[pivot] * -rows[row, -1] for row, pivot in enumerate(pivots)), values)
@@ -79,7 +84,7 @@ def _beside(step: Number) -> Iterator[Number]:
 
 
 def root(function: Callable[[Number], Number], start: Number) -> Number:
-    """By fitting (a + bc)/(1 + dc) to three points: at once, if the function is of that form."""
+    """By fitting (a + bc)/(1 + dc) to three points: at once, for that form or a parabola."""
     points = [(c, function(c)) for c in (start, start + fmpq(1, 2), start + UNIT)]
     for _ in range(24):
         effort.spend(15)
@@ -94,9 +99,32 @@ def root(function: Callable[[Number], Number], start: Number) -> Number:
             ball(step)
         ):
             return _enclosed(function, ball(step).mid(), magnitude(value) / abs(ball(near)))
+        if len(points) == 3 and (found := _of_parabola(points, step, value)) is not None:
+            is_exact = type(found) is fmpq and is_zero(function(found))
+            return found if is_exact else _enclosed(function, ball(found).mid(), ball(found).rad())
         step = ball(step).mid()
         points.append((step, ball(function(step)).mid()))
     raise Undecided
+
+
+def _of_parabola(points: list[tuple[Number, Number]], at: Number, value: Number) -> Number | None:
+    """The root nearest to the first point, if these three and a fourth lie on one parabola.
+
+    A variance or a squared length is one, and the other fit takes some twenty steps to its root.
+    """
+    effort.spend(20)
+    (a, fa), (b, fb), (c, fc) = points
+    bend = ((fc - fb) / (c - b) - (first := (fb - fa) / (b - a))) / (c - a)
+    slope = first - bend * (b - a)
+    miss = ball(fa + (at - a) * (slope + bend * (at - a)) - value)
+    if not (miss.contains(0) and miss.rad() < magnitude(value) * arb(2) ** (-ctx.prec // 2)):
+        return None
+    if ball(square := slope * slope - 4 * bend * fa) < 0:
+        raise Undecided
+    if not ball(square) > 0:
+        return None
+    found = a - 2 * fa / (slope + sqrt(square) * (-1 if ball(slope) < 0 else 1))
+    return found if ball(found).rel_accuracy_bits() > ctx.prec // 2 else None
 
 
 def _enclosed(function: Callable[[Number], Number], near: arb, error: arb) -> arb:

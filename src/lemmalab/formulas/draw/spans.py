@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 from lemmalab.claims.search.domains import Range
 
@@ -17,6 +17,7 @@ class Span(Range):
     reach: float = 12  # powers of ten, up or down, that the search goes to
     turn: int = 0  # which of its plain values comes first, so that those of a law's atoms differ
 
+    @lru_cache(1000)  # noqa: B019 (most numbers of most points have one of a few spans)
     def scale(self, depth: int) -> Callable[[float], float]:
         """Half of the positions give numbers of the size of 1, and the others go far and near."""
         low, high, powers = self.low, self.high, min(depth, self.reach)
@@ -50,7 +51,8 @@ class Span(Range):
             return self.low
         return self.high if value >= self.high and self.closed[1] else super().clip(value)
 
-    def plain(self) -> list[float]:
+    @lru_cache(1000)  # noqa: B019
+    def plain(self) -> tuple[float, ...]:
         """Its closed ends, and a few numbers that are easy to work with."""
         low, high = self.low, self.high
         ends = [end for end in (low, high) if abs(end) < 100 or not self.whole]
@@ -59,4 +61,4 @@ class Span(Range):
         wanted = (*_PLAIN[:2], *ends, *_PLAIN[2:], *inner * is_sparse)
         usable = (self.clip(x) for x in wanted if math.isfinite(x) and self.clip(x) == x)
         found = list(dict.fromkeys(usable))
-        return [*found[self.turn : self.turn + 1], *found[: self.turn], *found[self.turn + 1 :]]
+        return *found[self.turn : self.turn + 1], *found[: self.turn], *found[self.turn + 1 :]

@@ -10,6 +10,7 @@ from flint import fmpq
 from lemmalab.formulas.degrees import is_open
 from lemmalab.formulas.evaluate.compiler import Compiler, World
 from lemmalab.formulas.evaluate.numbers import NoValue
+from lemmalab.formulas.evaluate.replay import replayed
 from lemmalab.formulas.problem import Problem, Symbol
 from lemmalab.formulas.tree import RANGES, Node, walk
 
@@ -26,6 +27,9 @@ class Structure:
     is_even: bool = False  # whether a law is symmetric about its middle
     is_alike: bool = False  # whether independent members of a family get one law
     is_coupled: bool = False  # see `COUPLED`
+
+    def __hash__(self) -> int:
+        return hash((*self.sizes.values(), self.atoms))
 
     def has_one_law(self, symbol: Symbol) -> bool:
         return "identical" in symbol.traits or (self.is_alike and "independent" in symbol.traits)
@@ -57,9 +61,11 @@ def counts(problem: Problem) -> set[str]:
     return {name for part in parts for arg in part.args[first[part.op] :] for name in arg.free}
 
 
-def structures(problem: Problem, compiler: Compiler) -> list[Structure]:
-    kinds = list(_kinds(problem))
-    return [replace(kind, sizes=sizes) for sizes in _sizes(problem, compiler) for kind in kinds]
+def structures(problem: Problem) -> list[Structure]:
+    kinds, names = list(_kinds(problem)), _size_names(problem)
+    own = tuple(given for given in problem.givens if given.free and given.free <= {*names})
+    chosen = _sizes(tuple(problem.symbols[name] for name in names), own)
+    return [replace(kind, sizes=sizes) for sizes in chosen for kind in kinds]
 
 
 def _kinds(problem: Problem) -> Iterator[Structure]:
@@ -89,14 +95,15 @@ def _may_be_gaussian(problem: Problem, one: Symbol) -> bool:
     return one.kind == "real" and not one.shape and not is_bounded
 
 
-def _sizes(problem: Problem, compiler: Compiler) -> list[dict[str, int]]:
-    names = _size_names(problem)
+@replayed(100)
+def _sizes(symbols: tuple[Symbol, ...], givens: tuple[Node, ...]) -> list[dict[str, int]]:
+    compiler = Compiler({one.name: one for one in symbols})
+    names, tests = [*compiler.symbols], [(given.free, compiler.charged(given)) for given in givens]
 
     def allows(sizes: dict[str, int]) -> bool:
         world = World({name: fmpq(size) for name, size in sizes.items()})
-        own = (given for given in problem.givens if given.free and given.free <= sizes.keys())
         with suppress(NoValue):
-            return all(compiler.charged(given)(world) for given in own)
+            return all(holds(world) for free, holds in tests if free <= sizes.keys())
         return False
 
     ladders = [_ladder(size for size in range(1, 2001) if allows({name: size})) for name in names]

@@ -27,7 +27,7 @@ from lemmalab.formulas.evaluate.numbers import (
     is_zero,
     sign,
 )
-from lemmalab.formulas.tree import INFINITY, Node, bare
+from lemmalab.formulas.tree import INFINITY, ONE, Node, bare
 
 
 def _constant(value: Value) -> Compiled:
@@ -53,7 +53,7 @@ strict("whole", lambda x: all(as_integer(one) is not None for one in entries(x))
 strict("hadamard", operator.mul)
 strict("kronecker", np.kron)
 strict("inner", matrices.inner)
-strict("transpose", np.transpose)
+strict("transpose", lambda a: a.T if type(a) is np.ndarray else a)
 strict("trace", np.trace)
 strict("inverse", matrices.inverse)
 strict("pseudoinverse", matrices.pseudoinverse)
@@ -75,7 +75,17 @@ def place(index: Number, first: int, count: int) -> int:
     return found
 
 
-strict("entry", lambda a, i, j: a[place(i, 1, a.shape[0]), place(j, 1, a.shape[1])])
+@operation("entry")
+def _entry(compiler: Compiler, tree: Node) -> Compiled:
+    matrix, row, column = map(compiler, tree.args)
+    is_first = tree.args[2] is ONE  # as in a vector
+
+    def entry(world: World) -> Value:
+        a = matrix(world)
+        i = place(row(world), 1, len(a))
+        return a[i, 0 if is_first else place(column(world), 1, a.shape[1])]
+
+    return entry
 
 
 @operation("symbol")
@@ -87,7 +97,8 @@ def _symbol(compiler: Compiler, tree: Node) -> Compiled:
     first = compiler(low)
 
     def member(world: World) -> Value:
-        members, wanted, start = world.values[name], index(world), integer(first(world))
+        members, wanted = world.values[name], index(world)
+        start = 1 if low is ONE else integer(first(world))
         if high is INFINITY and wanted >= start + len(members):
             raise Undecided  # only the first few are drawn
         return members[place(wanted, start, len(members))]

@@ -1,8 +1,7 @@
 """A tree becomes a function of an instance. Each operation is defined once, under `operation`."""
 
 import operator
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,7 +12,7 @@ from lemmalab.formulas.problem import Symbol
 from lemmalab.formulas.tree import AVERAGES, EXTREMA, INFINITY, RANGES, Node, walk
 
 COUPLED = "coupled"  # among the values, if variables that have one named law are all equal
-_COSTLY = {*RANGES, *EXTREMA, *AVERAGES, "named", "integral", "limit", "derivative", "tabulate"}
+_COSTLY = {*RANGES, *EXTREMA, *AVERAGES, "integral", "limit", "derivative", "tabulate"}
 _COSTLY |= {"inverse", "det", "eigenvalues", "singular_values", "factor", "matmul", "trajectory"}
 _ESTIMATED = (*EXTREMA, "integral", "limit", "state")
 _FINITE_LAWS = ("bernoulli", "rademacher", "binomial", "categorical", "choice", "integers")
@@ -28,15 +27,6 @@ class World:
 
     values: dict[str, Any] = field(default_factory=dict)
     outcome: Mapping[Hashable, Any] = field(default_factory=dict)
-
-    @contextmanager
-    def binding(self, name: str) -> Iterator[dict[str, Any]]:
-        """The name may be set in these values, and has its own value again afterwards."""
-        before = self.values.get(name)
-        try:
-            yield self.values
-        finally:
-            self.values[name] = before
 
     def function_of(self, name: str, body: "Compiled") -> Callable[[Value], Value]:
         def value(x: Value) -> Value:
@@ -81,11 +71,12 @@ class Compiler:
     symbols: Mapping[str, Symbol]
     special: Mapping[Node, Compiled] = field(default_factory=dict)  # parts that go another way
     _done: dict[Node, Compiled] = field(default_factory=dict)
+    _costs: dict[Node, int] = field(default_factory=dict)
 
     def __call__(self, tree: Node) -> Compiled:
         if tree not in self._done:
             compiled = self.special.get(tree) or _OPERATIONS[tree.op](self, tree)
-            self._done[tree] = self._remembering(tree, compiled) if tree.op in _COSTLY else compiled
+            self._done[tree] = self._remembering(tree, compiled) if _is_costly(tree) else compiled
         return self._done[tree]
 
     def apart(self, special: Mapping[Node, Compiled]) -> "Compiler":
@@ -103,8 +94,11 @@ class Compiler:
 
     def cost(self, tree: Node) -> int:
         """Of the parts that do not count their own work."""
-        own = 3 if tree.op in ("function", "pow") or tree.shape else 1
-        return own + (0 if tree.op in (*RANGES, *AVERAGES) else sum(map(self.cost, tree.args)))
+        if tree not in self._costs:
+            own = 3 if tree.op in ("function", "pow") or tree.shape else 1
+            parts = () if tree.op in (*RANGES, *AVERAGES) else tree.args
+            self._costs[tree] = own + sum(map(self.cost, parts))
+        return self._costs[tree]
 
     def needs(self, *trees: Node) -> set[str]:
         """The symbols on which these depend, also through laws, recurrences and flows."""
@@ -130,13 +124,21 @@ class Compiler:
     def _remembering(self, tree: Node, compiled: Compiled) -> Compiled:
         """What does not change within a sum or an expectation is worked out once."""
         names, is_random = [*sorted(self.needs(tree)), COUPLED], tree.is_random
-        last: list[Any] = [None, (), None]
+        last_mode, last_given, last = tuple[Any, ...](), list[Any](), None
 
         def value(world: World) -> Value:
+            nonlocal last_mode, last_given, last
             given = [*map(world.values.get, names), is_random and world.outcome]
-            mode = ctx.prec, effort.thorough, effort.smooth
-            if mode != last[0] or not all(map(operator.is_, given, last[1])):
-                last[:] = mode, given, compiled(world)
-            return last[2]
+            mode = ctx.prec, effort.thorough, effort.smooth, effort.call
+            if mode != last_mode or any(map(operator.is_not, given, last_given)):
+                last, last_mode, last_given = compiled(world), mode, given
+            return last
 
         return value
+
+
+def _is_costly(tree: Node) -> bool:
+    """A definition is, unless it is next to nothing or its body is remembered anyway."""
+    if tree.op == "named":
+        return tree.size > 3 and not _is_costly(tree.args[0])
+    return tree.op in _COSTLY

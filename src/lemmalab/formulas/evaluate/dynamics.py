@@ -1,6 +1,7 @@
 """The terms of recurrences, and the states of flows on their trajectories."""
 
 import operator
+from itertools import accumulate
 
 import numpy as np
 from flint import arb, ctx, fmpq
@@ -20,6 +21,8 @@ from lemmalab.formulas.evaluate.numbers import (
     tamed,
     widened,
 )
+from lemmalab.formulas.evaluate.replay import Same, replayed
+from lemmalab.formulas.problem import Symbol
 from lemmalab.formulas.tree import Node, node
 
 
@@ -31,50 +34,55 @@ def _state(compiler: Compiler, tree: Node) -> Compiled:
 
 @operation("trajectory")
 def _trajectory(compiler: Compiler, tree: Node) -> Compiled:
-    """All the states at one time. Two integrations, one of them coarser, give the error."""
-    states = [one for one in compiler.symbols.values() if one.role == "flow"]
-    starts = [compiler(one.starts[0]) for one in states]
-    velocities = [compiler.charged(one.rule) for one in states if one.rule]
-    names, time = [one.name for one in states], compiler(tree.args[0])
-    clock = next(one.variable.value for one in states if one.variable)
+    """All the states at one time."""
+    symbols, time = tuple(compiler.symbols.values()), compiler(tree.args[0])
+    names = sorted(compiler.needs(tree) - {one.name for one in symbols if one.role == "flow"})
 
     def state(world: World) -> Value:
-        from scipy.integrate import solve_ivp
-
-        first, end = [start(world) for start in starts], time(world)
-        if not sign(end):
-            return dict(zip(names, first, strict=True))
-
-        def unpacked(flat: matrices.Matrix) -> list[Value]:
-            ends = np.cumsum([np.size(like) for like in first])
-            parts = zip(np.split(each(arb, flat), ends), first, strict=False)
-            return [part.reshape(np.shape(like))[()] for part, like in parts]
-
-        def velocity(now: float, flat: matrices.Matrix) -> list[float]:
-            effort.spend(40)
-            here = World(
-                world.values | dict(zip(names, unpacked(flat), strict=True)) | {clock: arb(now)}
-            )
-            found = [as_float(x) for speed in velocities for x in entries(speed(here))]
-            if not all(abs(x) < 1e100 for x in found):
-                raise Undecided
-            return found
-
-        start = [as_float(x) for value in first for x in entries(value)]
-        runs = [
-            solve_ivp(velocity, (0, as_float(end)), start, "DOP853", rtol=error, atol=error / 100)
-            for error in (1e-8, 1e-11)
-        ]
-        if not all(run.success for run in runs):
-            raise Undecided
-        rough, fine = (run.y[:, -1] for run in runs)
-        error = np.abs(rough - fine).max() + 1e-9 * (np.abs(fine).max() + 1e-2)
-        return {
-            name: widened(x, arb(float(error)))
-            for name, x in zip(names, unpacked(fine), strict=True)
-        }
+        given = Same({name: world.values[name] for name in names if name in world.values})
+        end = time(world)
+        return _integrated(symbols, given, as_float(end) if sign(end) else None)
 
     return state
+
+
+@replayed(1000)
+def _integrated(symbols: tuple[Symbol, ...], given: Same, end: float | None) -> dict[str, Value]:
+    """Two integrations, one of them coarser, give the error. `end` is None for the start."""
+    from scipy.integrate import solve_ivp
+
+    compiler, world = Compiler({one.name: one for one in symbols}), World(dict(given.values))
+    states = [one for one in symbols if one.role == "flow"]
+    first = {one.name: compiler(one.starts[0])(world) for one in states}
+    if end is None:
+        return first
+    velocities = [compiler.charged(one.rule) for one in states if one.rule]
+    clock = next(one.variable.value for one in states if one.variable)
+    ends = list(accumulate((np.size(value) for value in first.values()), initial=0))
+    places = list(zip(first, map(np.shape, first.values()), ends, ends[1:], strict=False))
+
+    def unpacked(flat: matrices.Matrix) -> dict[str, Value]:
+        balls = each(arb, flat)
+        return {name: balls[a:b].reshape(shape)[()] for name, shape, a, b in places}
+
+    def velocity(now: float, flat: matrices.Matrix) -> list[float]:
+        effort.spend(40)
+        here = World({**world.values, **unpacked(flat), clock: arb(now)})
+        found = [as_float(x) for speed in velocities for x in entries(speed(here))]
+        if not all(abs(x) < 1e100 for x in found):
+            raise Undecided
+        return found
+
+    start = [as_float(x) for value in first.values() for x in entries(value)]
+    runs = [
+        solve_ivp(velocity, (0, end), start, "DOP853", rtol=error, atol=error / 100)
+        for error in (1e-8, 1e-11)
+    ]
+    if not all(run.success for run in runs):
+        raise Undecided
+    rough, fine = (run.y[:, -1] for run in runs)
+    error = np.abs(rough - fine).max() + 1e-9 * (np.abs(fine).max() + 1e-2)
+    return {name: widened(x, arb(float(error))) for name, x in unpacked(fine).items()}
 
 
 @operation("term")
@@ -90,9 +98,9 @@ def _term(compiler: Compiler, tree: Node) -> Compiled:
     def term(world: World) -> Value:
         wanted = integer(index(world)) - first
         given = [*map(world.values.get, names), tree.is_random and world.outcome]
-        bits, made_from, terms = world.values.get(key, (0, [], []))
-        if bits != ctx.prec or not all(map(operator.is_, given, made_from)):
-            world.values[key] = ctx.prec, given, (terms := [])
+        mode, made_from, terms = world.values.get(key, (None, [], []))
+        if mode != (ctx.prec, effort.call) or not all(map(operator.is_, given, made_from)):
+            world.values[key] = (ctx.prec, effort.call), given, (terms := [])
         following = world.function_of(variable.value, compiler(rule))
         effort.spend(max(wanted - len(terms), 0) * cost)
         while len(terms) <= wanted:

@@ -77,7 +77,7 @@ def exp(x: Number) -> Number:
 
 
 def log(x: Number) -> Number:
-    return x if x == Infinite(1) else _log(x)
+    return x if type(x) is Infinite and x.sign > 0 else _log(x)
 
 
 def square(x: Number) -> Number:
@@ -86,7 +86,7 @@ def square(x: Number) -> Number:
 
 @smooth(lambda x: divide(UNIT, 2 * sqrt(x)))
 def sqrt(x: Number) -> Number:
-    if x == Infinite(1):
+    if type(x) is Infinite and x.sign > 0:
         return x
     if not (type(x) is arb and x >= 0) and sign(x) < 0:
         raise Undefined("root of negative")

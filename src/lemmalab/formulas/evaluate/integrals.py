@@ -24,6 +24,7 @@ from lemmalab.formulas.evaluate.numbers import (
     effort,
     entries,
     magnitude,
+    precision,
     sign,
     widened,
 )
@@ -108,8 +109,9 @@ def _height(function: Integrand, x: Number) -> arb:
 @cache
 def _node(step: float) -> tuple[arb, arb]:
     """A distance that is doubly exponential in the step, and its rate of change."""
-    distance = (arb.pi() / 2 * arb(step).sinh()).exp().mid()
-    return distance, distance * arb.pi() / 2 * arb(step).cosh()
+    with precision(128):  # and not that of whichever step came first
+        distance = (arb.pi() / 2 * arb(step).sinh()).exp().mid()
+        return distance, distance * arb.pi() / 2 * arb(step).cosh()
 
 
 def _smooth(function: Integrand, low: Number, high: Number) -> Value:

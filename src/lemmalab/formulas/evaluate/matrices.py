@@ -36,7 +36,9 @@ MAX_ENTRIES = 10_000
 
 def filled(rows: int, columns: int, value: Number) -> Matrix:
     effort.spend(1 + rows * columns * (1 if rows * columns <= MAX_ENTRIES else 10**9))
-    return np.full((rows, columns), value, dtype=object)
+    made = np.empty((rows, columns), dtype=object)
+    made.fill(value)
+    return made
 
 
 def column(values: list[Number]) -> Matrix:
@@ -59,12 +61,12 @@ def identity(size: int) -> Matrix:
 
 def product(a: Matrix, b: Matrix) -> Matrix:
     effort.spend(2 + a.size * b.shape[1] // 4)
-    return a @ b
+    return a.dot(b)  # type: ignore[no-any-return]
 
 
 def inner(a: Matrix, b: Matrix) -> Number:
     effort.spend(2 + a.size // 4)
-    return a.ravel() @ b.ravel()
+    return a.ravel().dot(b.ravel())
 
 
 def eliminate(matrix: Matrix, columns: int) -> tuple[Matrix, list[int], Number]:

@@ -21,7 +21,11 @@ NOUGHT, UNIT = fmpq(0), fmpq(1)
 MAX_BITS = 8000  # of a rational; a longer one becomes a ball
 
 
-class NoValue(Exception):
+class NoResult(Exception):
+    """An ending that a search expects, and goes on from."""
+
+
+class NoValue(NoResult):
     """An evaluation has given nothing to compare. Its argument is the key of a phrase."""
 
 
@@ -49,6 +53,7 @@ class Effort:
     limit: float = math.inf
     thorough: bool = False  # whether estimates take the care that a counterexample needs
     smooth: bool = False  # whether a ball that may hold a kink is refused
+    call: object = None  # the one that is being recorded: see `replayed`
 
     def spend(self, work: int) -> None:
         if self.spent + work > self.limit:
@@ -155,9 +160,11 @@ def plain(x: Number) -> Number:
 
 
 def ball(x: Number) -> arb:
-    if type(x := plain(x)) is Infinite:
+    if type(x) is arb:
+        return x
+    if type(x) is Infinite:
         raise Undecided
-    return x if type(x) is arb else arb(x)
+    return ball(x.value) if type(x) is Dual else arb(x)
 
 
 def exact(value: Fraction | int) -> fmpq:
@@ -165,7 +172,11 @@ def exact(value: Fraction | int) -> fmpq:
 
 
 def sign(x: Number) -> int:
-    if type(x := plain(x)) is Infinite:
+    if type(x) is fmpq:
+        x = x.p  # which is quicker to compare
+    elif type(x) is Dual:
+        return sign(x.value)
+    elif type(x) is Infinite:
         return int(x.sign)
     if x > 0:
         return 1
@@ -193,6 +204,8 @@ def as_integer(x: Number) -> int | None:
 
 
 def integer(x: Number) -> int:
+    if type(x) is fmpq and x.q == 1:  # as nearly every index is
+        return int(x.p)
     if (found := as_integer(x)) is None:
         raise Undefined("not whole")
     return found
@@ -213,9 +226,9 @@ def tamed(x: Value) -> Value:
 
 def each(function: Callable[..., Value], *values: Value) -> Value:
     """Entry by entry."""
-    if all(type(value) is not np.ndarray for value in values):
+    if np.ndarray not in map(type, values):
         return function(*values)
-    effort.spend(3 + 2 * max(np.size(value) for value in values))
+    effort.spend(3 + 2 * max(value.size for value in values if type(value) is np.ndarray))
     return np.frompyfunc(function, len(values), 1)(*values)
 
 
@@ -235,7 +248,7 @@ def widened(value: Value, error: arb) -> Value:
 
 
 def as_float(x: Number) -> float:
-    if type(x := plain(x)) is Infinite:
+    if type(x) is not arb and type(x := plain(x)) is Infinite:
         return math.inf * float(x.sign)
     return float(ball(x))
 

@@ -62,12 +62,12 @@ def outcomes(
 
 def surely(world: World, truth: Compiled) -> bool:
     """Whether it holds at each outcome of finite laws, and at a few of any other."""
+    return bool(outcomes(world, truth, _everywhere))
 
-    def everywhere(law: Law, function: laws.Integrand) -> bool:
-        count = len(law.atoms) if isinstance(law, Finite) else 7
-        return all(function(law.pick((k + 0.5) / count)) for k in range(count))
 
-    return bool(outcomes(world, truth, everywhere))
+def _everywhere(law: Law, function: laws.Integrand) -> bool:
+    count = len(law.atoms) if isinstance(law, Finite) else 7
+    return all(function(law.pick((k + 0.5) / count)) for k in range(count))
 
 
 def at_outcome(world: World, body: Compiled, shares: Sequence[float]) -> Value:

@@ -13,6 +13,7 @@ from lemmalab.formulas.evaluate.numbers import (
     UNIT,
     Exceptional,
     Infinite,
+    Number,
     Value,
     effort,
     integer,
@@ -30,12 +31,13 @@ def _terms(compiler: Compiler, tree: Node) -> Callable[[World, int, int], Iterat
 
     def values(world: World, first: int, last: int) -> Iterator[Value]:
         effort.spend(2 + max(last - first + 1, 0) * cost)
-        found = []
-        with world.binding(name) as bound:
-            for index in range(first, last + 1):
-                bound[name] = fmpq(index)
+        found, bound, before = [], world.values, world.values.get(name)
+        try:
+            for bound[name] in map(fmpq, range(first, last + 1)):
                 if not condition or condition(world):
                     found.append(body(world))
+        finally:
+            bound[name] = before
         return iter(found)
 
     return values
@@ -53,9 +55,7 @@ def _range(compiler: Compiler, tree: Node) -> Compiled:
         first, last = low(world), high(world)
         if Infinite in (type(first), type(last)):
             return series.endless(tree.op, partial(values, world), first, last, has_steps)
-        found = list(
-            values(world, -integer(functions.floor(-first)), integer(functions.floor(last)))
-        )
+        found = list(values(world, -_floor(-first), _floor(last)))
         if found:
             return _FOLDS[tree.op](found)
         if tree.op not in ("sum", "product"):
@@ -71,12 +71,23 @@ def _range(compiler: Compiler, tree: Node) -> Compiled:
     return total
 
 
+def _floor(x: Number) -> int:
+    return int(x.floor()) if type(x) is fmpq else integer(functions.floor(x))
+
+
+def _sum(terms: list[Value]) -> Value:
+    total = terms[0]
+    for term in terms[1:]:
+        total = tamed(total + term) if type(total) is fmpq else total + term
+    return total
+
+
 def _times(a: Value, b: Value) -> Value:
     return tamed(matrices.product(a, b) if type(a) is np.ndarray else a * b)
 
 
 _FOLDS: dict[str, Callable[[list[Value]], Value]] = {
-    "sum": partial(reduce, lambda a, b: tamed(a + b) if type(a) is fmpq else a + b),
+    "sum": _sum,
     "product": partial(reduce, _times),
     "greatest": partial(reduce, functions.larger),
     "least": partial(reduce, functions.smaller),

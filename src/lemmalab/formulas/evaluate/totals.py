@@ -23,7 +23,7 @@ from lemmalab.formulas.evaluate.numbers import (
     integer,
 )
 from lemmalab.formulas.evaluate.outcomes import Needed, drawn_from
-from lemmalab.formulas.evaluate.variables import Drawn
+from lemmalab.formulas.evaluate.variables import Drawn, source_of
 from lemmalab.formulas.problem import Symbol
 from lemmalab.formulas.tree import BINDS, TRUE, Node, walk
 
@@ -90,7 +90,7 @@ def _total(compiler: Compiler, tree: Node, member: Node, declared: Symbol) -> Co
             return one_by_one(world)
 
         def term(value: Value) -> Number:
-            inner = World(world.values, {(member.value, first): value})
+            inner = World(world.values, {source_of(member.value, first): value})
             return inner.function_of(tree.args[1].value, body)(first)
 
         key, values = found

@@ -1,7 +1,9 @@
 """The value of a random variable at an outcome."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+
+from flint import fmpq
 
 from lemmalab.formulas.degrees import is_open
 from lemmalab.formulas.evaluate import functions, matrices, named
@@ -48,6 +50,11 @@ class Drawn:
         return (low + high) / 2, functions.square((high - low) / 2)
 
 
+def source_of(name: str, index: Number) -> tuple[str, Hashable]:
+    """A member's key in an outcome. An integer equals its rational, and is far quicker to hash."""
+    return name, index.p if type(index) is fmpq and index.q == 1 else index
+
+
 @operation("random")
 def _random(compiler: Compiler, tree: Node) -> Compiled:
     declared, name = compiler.symbols[tree.value], tree.value
@@ -62,12 +69,12 @@ def _random(compiler: Compiler, tree: Node) -> Compiled:
         member = index(world)
         is_alike = len(drawn.values) == 1 and (not drawn.is_joint or "identical" in declared.traits)
         row = 0 if is_alike else place(member, integer(first(world)), len(drawn.values))
+        source: Hashable
         if drawn.is_gaussian:
-            return drawn_from(world, (name, member), lambda: named.normal(*drawn.parameters(row)))
-        masses = drawn.masses[row]
-        atom = drawn_from(
-            world, JOINT if drawn.is_joint else (name, member), lambda: Finite([*enumerate(masses)])
-        )
+            source = source_of(name, member)
+            return drawn_from(world, source, lambda: named.normal(*drawn.parameters(row)))
+        source = JOINT if drawn.is_joint else source_of(name, member)
+        atom = drawn_from(world, source, lambda: Finite([*enumerate(drawn.masses[row])]))
         return drawn.values[row][atom]
 
     return value
@@ -93,7 +100,8 @@ def _named(compiler: Compiler, declared: Symbol, law: Node) -> Callable[[World, 
         def parameters() -> list[Value]:
             return [world.function_of(letter, part)(index) for part in parts]
 
-        source = (law,) if may_couple and COUPLED in world.values else (declared.name, index)
+        is_coupled = may_couple and COUPLED in world.values
+        source = (law,) if is_coupled else source_of(declared.name, index)
         if not is_vector:
             return drawn_from(world, source, lambda: named.LAWS[law.value](*parameters()))
         mean, factor = parameters()

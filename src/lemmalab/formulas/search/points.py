@@ -11,7 +11,7 @@ from lemmalab.formulas.draw.spans import Span
 _LATTICE = 300  # the plain points, up to which they are only taken in order
 
 
-def _plains(spans: Sequence[Span]) -> list[list[float]]:
+def _plains(spans: Sequence[Span]) -> list[Sequence[float]]:
     return [span.plain() or [span.scale(1)(0.5)] for span in spans]
 
 

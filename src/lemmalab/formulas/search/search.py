@@ -28,7 +28,7 @@ class Search:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.score, self.compiler = problem, Score(), compiler_for(problem.symbols)
         with effort.allowing(_LATER_POINT):
-            self._waiting = structures(problem, self.compiler)[::-1]
+            self._waiting = structures(problem)[::-1]
         self._sizes = [structure.sizes for structure in self._waiting]
         self.all: list[Trials] = []
 
@@ -80,16 +80,16 @@ class Search:
     def _next(self) -> Trials | None:
         """The structure that is furthest behind. Later ones start later, and get less."""
 
-        def due(trials: Trials) -> float:
-            place = self.all.index(trials)
-            return place * _HEAD_START + trials.work * (1 + place / 3)
-
         while True:
-            usable = [
-                trials for trials in self.all if not trials.is_done and not trials.is_too_costly
-            ]
-            best = min(usable, key=due, default=None)
-            if not self._waiting or (best and due(best) < len(self.all) * _HEAD_START):
+            due, _, best = min(
+                (
+                    (place * _HEAD_START + trials.work * (1 + place / 3), place, trials)
+                    for place, trials in enumerate(self.all)
+                    if not trials.is_done and not trials.is_too_costly
+                ),
+                default=(0, 0, None),
+            )
+            if not self._waiting or (best and due < len(self.all) * _HEAD_START):
                 return best
             self._open()
 

@@ -4,17 +4,20 @@ import math
 import operator
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
+
+from flint import fmpq
 
 from lemmalab.claims.comparison import Comparison
 from lemmalab.claims.search.record import Trial
 from lemmalab.claims.search.space import Point, Space
 from lemmalab.formulas.draw import structures
-from lemmalab.formulas.draw.instances import Instances
-from lemmalab.formulas.draw.layout import Layout, Unmet
+from lemmalab.formulas.draw.instances import instances_of
+from lemmalab.formulas.draw.layout import Unmet
 from lemmalab.formulas.draw.spans import MILD
 from lemmalab.formulas.draw.structures import Structure
-from lemmalab.formulas.evaluate.compiler import Compiler, World
+from lemmalab.formulas.evaluate.compiler import Compiler
 from lemmalab.formulas.evaluate.numbers import (
     Exceptional,
     Infinite,
@@ -62,17 +65,16 @@ class Trials:
         self.is_sampled = any(
             p.op == "forall" and p.args[1].kind != "whole" for p in walk(*problem.givens)
         )
-        sizes = World({name: exact(size) for name, size in structure.sizes.items()})
         reach = MILD if self.is_estimated or self.is_sampled else 12
-        layout = Layout(compiler, sizes, reach, structures.counts(problem))
-        means = {part.args[0].value for part in walk(*trees) if part.op == "expectation"}
-        self.instances = Instances(layout, problem.symbols, problem.givens, structure, means)
+        self.instances = instances_of(problem, structure, reach)
+        layout = replace(self.instances.layout, spans=[*self.instances.layout.spans])
         self.shares = layout.take(6 * problem.claim.is_random, 0, 1)  # they pick an outcome
         self.spans = layout.spans
         self.space = Space({str(place): span for place, span in enumerate(self.spans)})
         self.compare = comparer(compiler, problem.claim, self.is_estimated)
         self.rows = max((len(one.column) for one in problem.symbols.values()), default=0)
         self.seen: dict[Point, Trial | None] = {}
+        self._settled: set[Point] = set()
         self.vetted: dict[Point, Status] = {}
         self.work, self.limit, self.each = 0, 0, 0  # spent; allowed in a climb; allowed for a point
         self.best = math.inf  # the least slack that is not a tie
@@ -114,12 +116,22 @@ class Trials:
 
     def settle(self, point: Point) -> None:
         """Try it at its digits, and at the nearest simple fractions, where a tie can be exact."""
-        for is_fraction in (False, True):
-            with suppress(Unmet, NoValue), effort.allowing(self.each):
-                values = self.instances.build(point, True).values if is_fraction else {}
-                fixed = {n: _simple(x) for n, x in values.items() if n in self._scalars}
-                if self.fails(self.evaluate(point, True, fixed)) and not self.score.counterexample:
-                    self.score.counterexample = self.confirmed(point, fixed)
+        if point in self._settled:
+            return
+        self._settled.add(point)
+        if case := self._exactly(point, {}):
+            values = {name: x for name, x in case.world.values.items() if name in self._scalars}
+            fixed = {name: _simple(x) for name, x in values.items()}
+            if any(fixed[name] is not x for name, x in values.items()):
+                self._exactly(point, fixed)
+
+    def _exactly(self, point: Point, fixed: Mapping[str, Value]) -> Sample | None:
+        with suppress(Unmet, NoValue), effort.allowing(self.each):
+            case = self.evaluate(point, True, fixed)
+            if self.fails(case) and not self.score.counterexample:
+                self.score.counterexample = self.confirmed(point, fixed)
+            return case
+        return None
 
     def _spend_on(self, point: Point) -> None:
         before = effort.spent
@@ -131,7 +143,7 @@ class Trials:
     def evaluate(
         self, point: Point, as_printed: bool = False, fixed: Mapping[str, Value] = {}
     ) -> Sample:
-        world = self.instances.build(point, as_printed, fixed=fixed)
+        world = self.instances.at(point, as_printed, fixed)
         try:
             return Sample(self, point, world, self.compare(world, point[self.shares] or (0,)))
         except NoValue as fault:
@@ -229,7 +241,10 @@ class Trials:
 
 
 def _simple(x: Value) -> Value:
+    """The same object, if it is simple already."""
     value = as_float(x)
+    if type(x) is fmpq and x.q <= 100:
+        return x
     return exact(Fraction(value).limit_denominator(100)) if abs(value) < 1e6 else x
 
 
