@@ -86,7 +86,7 @@ def test_a_marked_solution_is_refused(sheet, question, block, text):
 @pytest.mark.parametrize("text", PRIVATE)
 def test_what_is_understood_stays_private(sheet, question, text):
     made = sheet(question(f"Why?\n\n{text}"), macros=r"\def\rate{r}", edition="questions")
-    shown = repr(assemble(made).entries)
+    shown = repr([entry.stages for entry in assemble(made).entries])
     assert "Why?" in shown
     assert "42" not in shown
 

@@ -18,6 +18,7 @@ class Request:
     export: str = ""  # a folder to publish in, in place of results/
     progress: bool = False
     questions: tuple[str, ...] = ()  # sheets of an export that go without their solutions
+    subjects: tuple[str, ...] | None = None  # for a preview: run their tasks, and publish nothing
 
     def editions_of(self, sheet: str) -> tuple[Edition, ...]:
         """Beside `questions`, a sheet has its solutions shown only if it is named."""

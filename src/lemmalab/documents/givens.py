@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import takewhile
 
 from lemmalab.documents.faults import Fault, Faults, faults_in
@@ -36,7 +37,7 @@ class Formula:
             for text in PLACEHOLDER.findall(one.tex):
                 yield read_placeholder(text, one.line), one
 
-    @property
+    @cached_property
     def identity(self) -> str:
         """All that its verdict depends on, but for tables. Where it stands is no part of that."""
         texts = [

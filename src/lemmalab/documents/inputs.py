@@ -1,16 +1,28 @@
 """What the workflow hands to the report. Rendering reads nothing else."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Protocol, TypeVar
 
 from lemmalab.documents.tree import Writeup
 from lemmalab.outcome import Cell, Outcome
 from lemmalab.outcome.printed import Printed
 
+T = TypeVar("T")
 Edition = Literal["solutions", "questions"]
 Verdicts = Mapping[str, Mapping[str, Printed]]  # by `givens.subject_of` a write-up, then by name
+
+
+class Remember(Protocol):
+    """Gives what `compute` gave for this key before, if it is still known."""
+
+    def __call__(self, key: str, compute: Callable[[], T], /) -> T: ...
+
+
+def afresh(key: str, compute: Callable[[], T], /) -> T:
+    """Remembers nothing."""
+    return compute()
 
 
 @dataclass(frozen=True)
@@ -31,6 +43,7 @@ class Experiment:
     figures: Mapping[str, Path]  # by name ("svm", "svm.kinks"); add ".svg" or ".pdf" to the path
     helpers: Sequence[Source] = ()  # the modules of its sheet's folder that it imports
     cases: Mapping[str, Sequence[Mapping[str, Cell]]] = field(default_factory=dict)  # by claim
+    outdated: frozenset[str] = frozenset()  # in a preview: which of tables, outcomes and figures
 
 
 @dataclass(frozen=True)
@@ -62,3 +75,5 @@ class Sheet:
     files: Mapping[str, Path] = field(default_factory=dict)  # those linked to, like `images`
     works: Mapping[str, Work] = field(default_factory=dict)  # those cited, by key
     formulas: Verdicts = field(default_factory=dict)
+    # Of each of `experiments` and `formulas`, by its name there. `Remember` needs them.
+    digests: Mapping[str, str] = field(default_factory=dict)

@@ -62,6 +62,9 @@ class Outline:
     labels: tuple[Mention, ...] = ()
     references: tuple[Mention, ...] = ()
     has_marks: bool = False  # whether any formula of it goes to the checker
+    formulas: tuple[
+        tuple[str, bool], ...
+    ] = ()  # named ones and displays: the name, and if a display
     errata: tuple[str, ...] = ()  # their titles, which may be empty
     public_digest: str = ""  # of all here that can affect the students' edition
     digest: str = ""  # of the whole text

@@ -1,82 +1,54 @@
 """Put values, numbers and headings in place of the names in a sheet's prose."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 
-from lemmalab.documents.bibliography import cite, told_apart
+from lemmalab.documents.bibliography import cite
 from lemmalab.documents.faults import faults_in
-from lemmalab.documents.inputs import Sheet, Work
+from lemmalab.documents.inputs import Sheet
 from lemmalab.documents.kinds import BLOCKS, place_of
-from lemmalab.documents.labels import Mention, Register, Target, labels_in
 from lemmalab.documents.maths.text import as_formula
-from lemmalab.documents.numbering import number, series_of
-from lemmalab.documents.outline import anchor
-from lemmalab.documents.placeholders import fill
-from lemmalab.documents.tree import SLOT, Node, Prose, Writeup, as_prose, rewrite, walk
+from lemmalab.documents.numbering import series_of
+from lemmalab.documents.placeholders import fill, read_placeholder
+from lemmalab.documents.surroundings import Surroundings
+from lemmalab.documents.tree import SLOT, Node, Prose, Writeup, as_prose, rewrite
 from lemmalab.documents.words import Words
 
 _FORMULAS = ("math", "row", "equation")
+_UNKNOWN = Node("text", "?")
 
 
-def resolve(
-    writeups: Sequence[Writeup], sheet: Sheet, words: Words
-) -> tuple[list[Writeup], dict[str, Work]]:
-    """The write-ups, with no placeholder, reference or slot left; and the works that they cite."""
-    numbered = number(writeups)
-    resolver = _Resolver(sheet, words, Register(sheet.works))
-    references = []
-    for writeup in numbered:
-        path, label = writeup.path, writeup.header.label
-        resolver.register.add(path, label, labels_in(writeup.blocks))
-        resolver.targets[path, ""] = Node("writeup", number=as_prose(label), anchor=anchor(label))
-        for node, _ in walk(writeup.blocks):
-            if node.label:
-                resolver.targets[path, node.label] = node
-            elif node.kind == "reference":
-                references.append(node.text)
-    cited = {
-        key for key in references if key in sheet.works and key not in resolver.register.labels
-    }
-    resolver.works = told_apart({key: sheet.works[key] for key in cited}, words)
-    return [resolver.writeup(writeup) for writeup in numbered], resolver.works
+def resolve(writeup: Writeup, around: Surroundings, sheet: Sheet, words: Words) -> Prose:
+    """The blocks of a numbered write-up, with no placeholder, reference or slot left."""
+    resolver = _Resolver(sheet, words, around)
 
+    def change(node: Node, public: bool) -> Node:
+        with faults.caught():
+            return resolver.node(node, public)
+        return Node("text")
 
-def work_anchor(works: dict[str, Work], key: str) -> str:
-    return f"work-{list(works).index(key) + 1}"
+    with faults_in(writeup.path) as faults:
+        return rewrite(writeup.blocks, change)
 
 
 @dataclass
 class _Resolver:
     sheet: Sheet
     words: Words
-    register: Register
-    targets: dict[Target, Node] = field(default_factory=dict)
-    works: dict[str, Work] = field(default_factory=dict)
+    around: Surroundings
 
-    def writeup(self, writeup: Writeup) -> Writeup:
-        def change(node: Node, public: bool) -> Node:
-            with faults.caught():
-                return self._node(node, writeup.path, public)
-            return Node("text")
-
-        with faults_in(writeup.path) as faults:
-            return replace(writeup, blocks=rewrite(writeup.blocks, change))
-
-    def _node(self, node: Node, path: str, public: bool) -> Node:
+    def node(self, node: Node, public: bool) -> Node:
         if node.kind in _FORMULAS and node.children:
             # Braces, which each slot has, keep "x^<< ... >>" and "<< ... >>^2" whole.
-            values = (self._node(child, path, public) for child in node.children)
+            values = (self.node(child, public) for child in node.children)
+            values = (_UNKNOWN if value.kind == "unknown" else value for value in values)
             texts = [v.text if v.kind == "math" else as_formula((v,)).text for v in values]
             pieces = zip(node.text.split(SLOT), [*texts, ""], strict=True)
             return node._replace(text="".join(a + b for a, b in pieces), children=())
         match node.kind:
             case "placeholder":
-                tables = {name: one.tables for name, one in self.sheet.experiments.items()}
-                value = fill(node.text, node.line, tables)
-                is_number = value.kind == "math"
-                return value._replace(text=self.words.grouped(value.text)) if is_number else value
+                return self._value(node)
             case "reference":
-                return self._link(node, path, public)
+                return self._link(node, public)
             case "citation":
                 return self._citation(node)
             case "picture" | "table" if node.number:
@@ -88,15 +60,25 @@ class _Resolver:
                 return self._headed(node)
         return node
 
-    def _link(self, node: Node, path: str, public: bool) -> Node:
-        target = self.register.find(path, Mention(node.text, node.line, public, node.form))
+    def _value(self, node: Node) -> Node:
+        """A number from a table that is out of date is not shown at all."""
+        experiments = self.sheet.experiments
+        source = experiments.get(read_placeholder(node.text, node.line).experiment)
+        if source and "tables" in source.outdated:
+            return Node("unknown", children=(_UNKNOWN,))
+        value = fill(node.text, node.line, {name: one.tables for name, one in experiments.items()})
+        is_number = value.kind == "math"
+        return value._replace(text=self.words.grouped(value.text)) if is_number else value
+
+    def _link(self, node: Node, public: bool) -> Node:
+        target = self.around.targets[node.text, public, node.form == "link"]
         if target is None:
-            text = as_prose(cite(self.works[node.text], node.form, self.words))
-            return Node("link", f"#{work_anchor(self.works, node.text)}", node.children or text)
-        found = self.targets[target]
-        question = self.targets[target[0], ""].number
+            work, place = self.around.works[node.text]
+            text = as_prose(cite(work, node.form, self.words))
+            return Node("link", f"#{place}", node.children or text)
+        found, question = target.node, as_prose(target.question)
         if found.kind == "part":
-            text = (*(() if target[0] == path else question), *found.number)
+            text = (*(() if target.is_own else question), *found.number)
         elif found.kind == "equation" and node.form != "number":
             text = self._name(found) if node.form == "name" else found.title
         elif found.number and node.form == "tag":
@@ -113,7 +95,8 @@ class _Resolver:
 
     def _citation(self, node: Node) -> Node:
         """Works stand in round brackets. A label needs none; words before it name it."""
-        has_work = any(one.kind == "reference" and one.text in self.works for one in node.children)
+        works = self.around.works
+        has_work = any(one.kind == "reference" and one.text in works for one in node.children)
         form = "citation" if has_work else "number" if node.children[0].kind == "text" else "name"
         inside = tuple(
             one._replace(form=form) if one.kind == "reference" and one.form == "name" else one

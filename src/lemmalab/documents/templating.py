@@ -1,21 +1,42 @@
 """Jinja2 environments, in which a course's template replaces the bundled one of its name."""
 
 import base64
+import marshal
 import traceback
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, TemplateError
 from markupsafe import Markup
 
+from lemmalab.documents.inputs import Remember, afresh
 from lemmalab.errors import InputError
+from lemmalab.results.digests import digest
 
 _MEDIA = {".svg": "image/svg+xml", ".png": "image/png", ".woff2": "font/woff2"}
 
 
-def html_environment(folders: Sequence[Path]) -> Environment:
-    environment = _environment(folders, autoescape=True)
+class _Loader(FileSystemLoader):
+    """Compiling the templates takes longer than filling them, so their code is remembered."""
+
+    def __init__(self, folders: Sequence[Path], remember: Remember) -> None:
+        super().__init__(folders, encoding="utf-8-sig")
+        self._remember = remember
+
+    def load(
+        self, environment: Environment, name: str, globals: MutableMapping[str, Any] | None = None
+    ) -> Template:
+        source, file, _ = self.get_source(environment, name)
+        code = self._remember(
+            digest("template", file, source),
+            lambda: marshal.dumps(environment.compile(source, name, file)),
+        )
+        return Template.from_code(environment, marshal.loads(code), globals or {})
+
+
+def html_environment(folders: Sequence[Path], remember: Remember = afresh) -> Environment:
+    environment = _environment(_Loader(folders, remember), autoescape=True)
 
     def find(name: str) -> Path:
         found = (folder / name for folder in folders if (folder / name).is_file())
@@ -34,7 +55,7 @@ def html_environment(folders: Sequence[Path]) -> Environment:
 def latex_environment(folders: Sequence[Path]) -> Environment:
     """With ((* statements *)), ((( values ))) and ((= comments =)), since TeX needs the braces."""
     return _environment(
-        folders,
+        _Loader(folders, afresh),
         block_start_string="((*",
         block_end_string="*))",
         variable_start_string="(((",
@@ -69,9 +90,9 @@ def data_address(content: bytes, suffix: str) -> Markup:
     return Markup(f"data:{media};base64,{base64.b64encode(content).decode()}")
 
 
-def _environment(folders: Sequence[Path], **options: Any) -> Environment:
+def _environment(loader: _Loader, **options: Any) -> Environment:
     return Environment(
-        loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+        loader=loader,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

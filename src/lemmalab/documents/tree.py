@@ -1,8 +1,9 @@
 """A parsed write-up: the one tree from which both the HTML and the LaTeX are written."""
 
+import pickle
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from lemmalab.documents.kinds import is_public
 
@@ -86,6 +87,23 @@ class Writeup:
     path: str
     header: Header
     blocks: Prose
+    digest: str = ""  # of the file and the macros that it was read from, if it was
+
+    @property
+    def identity(self) -> str:
+        return self.digest or repr(self)
+
+    # A run needs few of a long sheet's trees, so each stays pickled until it is used.
+    def __getstate__(self) -> dict[str, Any]:
+        state = {name: value for name, value in vars(self).items() if name != "blocks"}
+        return state if "pickled" in state else state | {"pickled": pickle.dumps(self.blocks)}
+
+    if not TYPE_CHECKING:  # or any name would pass for an attribute
+
+        def __getattr__(self, name):
+            if name != "blocks":
+                raise AttributeError(name)
+            return vars(self).setdefault(name, pickle.loads(self.pickled))
 
 
 def as_prose(text: str) -> Prose:

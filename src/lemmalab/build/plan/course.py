@@ -25,6 +25,7 @@ class Plan:
     asked: Sequence[SheetPlan]
     experiments: Mapping[str, ExperimentPlan]  # those asked for by name
     planner: Planner
+    errors: Mapping[str, InputError]  # of the sheets that are None
 
     @property
     def wanted(self) -> list[Task]:
@@ -36,15 +37,19 @@ class Plan:
         for sheet in self.asked if self.request.export else ():
             pages += sheet.formulas.values()
             pages += [one.judge for one in sheet.experiments.values() if one.judge]
-        return pages + [task for one in self.experiments.values() for task in one.results]
+        subjects = set(self.request.subjects or ())
+        named = [task for task in self.planner.tasks.values() if task.subject in subjects]
+        named = [task for task in named if task.stage != "sample"]  # a merge asks for those
+        return pages + named + [task for one in self.experiments.values() for task in one.results]
 
 
-def make_plan(request: Request, written: Iterable[Setting]) -> Plan:
+def make_plan(request: Request, written: Iterable[Setting], planner: Planner | None = None) -> Plan:
     """Raises InputError for all bad input that can be found without running an experiment."""
-    planner, found = Planner(), discover()
+    planner, found = planner or Planner(), discover()
     settings, by_experiment = resolve(written, {n: list(f.scripts) for n, f in found.items()})
     formats = available_formats(settings)
-    asked, named = _targets((*request.targets, *request.questions), found)
+    is_preview, targets = request.subjects is not None, (*request.targets, *request.questions)
+    asked, named = ([], []) if is_preview else _targets(targets, found)
 
     def experiments(files: SheetFiles, names: Iterable[str]) -> dict[str, ExperimentPlan]:
         if not SHEET_NAME.fullmatch(files.name):
@@ -64,21 +69,21 @@ def make_plan(request: Request, written: Iterable[Setting]) -> Plan:
         return plans
 
     sheets: dict[str, SheetPlan | None] = {}
-    for name, files in found.items() if asked else ():
+    errors: dict[str, InputError] = {}
+    for name, files in found.items() if asked or is_preview else ():
         try:
             own = experiments(files, files.scripts)
             if own or files.writeups:
                 sheets[name] = plan_sheet(planner, files, own, settings, formats)
-        except InputError:
+        except InputError as error:
             if name in asked:
                 raise
-            sheets[name] = None
+            sheets[name], errors[name] = None, error
     singles = {f"{s}/{name}": experiments(found[s], [name])[name] for s, name in named}
     if not sheets and not singles:
         raise InputError("this course has no question yet: add one with `lemmalab new SHEET/NAME`")
-    planner.memo.save()
     chosen = [sheet for name in asked if (sheet := sheets.get(name))]
-    return Plan(request, settings, formats, sheets, chosen, singles, planner)
+    return Plan(request, settings, formats, sheets, chosen, singles, planner, errors)
 
 
 def _targets(

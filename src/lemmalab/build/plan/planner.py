@@ -1,5 +1,6 @@
 """Make tasks, each with the digest of the code and the arguments behind it."""
 
+import importlib
 import os
 import shutil
 import sys
@@ -22,14 +23,23 @@ from lemmalab.locations import PACKAGE, TEMPLATES
 from lemmalab.results import layout
 from lemmalab.results.digests import bytes_digest, digest, folder_digests
 
+_CODE = (".py", ".pyi")
+
 
 class Planner:
-    """Reads each file once."""
+    """Reads each file once. `earlier` made this process's last plan, and its memo is taken over."""
 
-    def __init__(self) -> None:
-        self.package = digest(folder_digests(PACKAGE, (".py", ".pyi")))
+    def __init__(self, earlier: "Planner | None" = None) -> None:
+        self.package: str = earlier.package if earlier else digest(folder_digests(PACKAGE, _CODE))
         version = digest(self.package, str(PACKAGE), libraries.PYTHON, libraries.state())
-        self.memo = Memo(layout.CACHE / "planning.pickle", version)
+        if earlier:
+            loader.source.cache_clear()
+            importlib.invalidate_caches()
+            earlier.memo.begin_again()
+        is_same = earlier and earlier.memo.version == version
+        self.memo: Memo = (
+            earlier.memo if earlier and is_same else Memo(layout.CACHE / "planning.pickle", version)
+        )
         self.modules = Modules(self.memo)
         self.tasks: dict[str, Task] = {}  # by name, each after those that it needs
         self.template_folders = [layout.TEMPLATES.absolute(), TEMPLATES]

@@ -8,6 +8,7 @@ from importlib.util import decode_source
 from operator import call
 from pathlib import Path
 
+from lemmalab.build.fragments import Fragments
 from lemmalab.build.plan.discover import SheetFiles
 from lemmalab.build.plan.experiments import ExperimentPlan
 from lemmalab.build.plan.formulas import plan_formulas
@@ -177,16 +178,18 @@ def _pages(
     scripts = _script_pages(planner, sheet, results, files)
     files = files | {name: str(path) for name, path in {**sheet.images, **sheet.files}.items()}
     suffixes = {Path(name).suffix.lower() for name in sheet.images} | {".pdf" * bool(drawings)}
-    files |= _programs(*(CONVERTERS[suffix][0][0] for suffix in suffixes & CONVERTERS.keys()))
+    converters = _programs(*(CONVERTERS[suffix][0][0] for suffix in suffixes & CONVERTERS.keys()))
+    files |= converters
     rate = sheet.error_rate if sheet.edition == "solutions" else None
     macros = [macros.text for macros in sheet.macros]
     fonts = planner.engine("plot").libraries["matplotlib"]  # it has the outlines of rare symbols
     identity = [text, macros, sheet.formats, rate, sheet.language, repr(sheet.works), fonts]
     identity += [one.script.path for one in sheet.experiments.values()]
     arguments: dict[str, object] = {"sheet": sheet, "drawings": list(drawings)}
+    kept = {"fragments": Fragments(planner.memo.version, tuple(sorted(converters.values())))}
     tasks = [
-        planner.task(stage, subject, arguments, identity=identity, needs=needs, files=files)
-        for stage, name in (("html", "html"), ("latex", "tex"))
+        planner.task(stage, subject, arguments | own, identity=identity, needs=needs, files=files)
+        for stage, name, own in (("html", "html", kept), ("latex", "tex", {}))
         if name in sheet.formats
     ]
     if "pdf" in sheet.formats:

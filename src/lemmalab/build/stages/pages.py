@@ -1,11 +1,15 @@
 """The stages that turn write-ups and results into HTML, LaTeX and PDF."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from lemmalab.documents.inputs import Sheet
+from lemmalab.build.fragments import Fragments
+from lemmalab.documents.inputs import Experiment, Sheet
+from lemmalab.outcome.printed import Printed
 from lemmalab.results.artifacts import Artifact
+from lemmalab.results.digests import digest
 from lemmalab.results.excerpts import Rows
 from lemmalab.results.outcomes import read_outcomes, read_printed
 
@@ -25,10 +29,19 @@ def script_pages(folder: Path, needs: Sequence[Artifact], sheet: Sheet) -> None:
     write_scripts(sheet.name, experiments, sheet.language, sheet.templates, folder)
 
 
-def html(folder: Path, needs: Sequence[Artifact], sheet: Sheet, drawings: Sequence[str]) -> None:
+def html(
+    folder: Path,
+    needs: Sequence[Artifact],
+    sheet: Sheet,
+    drawings: Sequence[str],
+    fragments: Fragments,
+) -> None:
     from lemmalab.documents.html.sheet import write_html
 
-    write_html(_with_results(sheet, needs, drawings), folder)
+    sheet = _with_results(sheet, needs, drawings)
+    with fragments.of(sheet) as remember:
+        write_html(sheet, folder, remember)
+    fragments.memo.save()
 
 
 def latex(folder: Path, needs: Sequence[Artifact], sheet: Sheet, drawings: Sequence[str]) -> None:
@@ -51,24 +64,52 @@ def figures_in(plots: Sequence[Artifact]) -> dict[str, Path]:
     return {f.stem: f.with_suffix("") for f in files if f.suffix in (".svg", ".pdf")}
 
 
+def with_artifacts(experiment: Experiment, artifacts: Sequence[Artifact]) -> Experiment:
+    own = {artifact.stage: artifact for artifact in artifacts}
+    verdicts, plot = own.pop("judge", None), own.pop("plot", None)
+    return replace(
+        experiment,
+        tables=Rows(tables.folder for tables in own.values()),
+        outcomes=read_outcomes(verdicts.folder) if verdicts else {},
+        cases=Rows([verdicts.folder] if verdicts else []),
+        figures=figures_in([plot] if plot else []),
+    )
+
+
+def digest_of(artifacts: Sequence[Artifact]) -> str:
+    """Of all that a page can show of them."""
+    return digest([(one.subject, one.stage, one.contents) for one in artifacts])
+
+
 def _with_results(sheet: Sheet, needs: Sequence[Artifact], drawings: Sequence[str]) -> Sheet:
     """`drawings` has the source of each `tikz_drawing` among the needs, in order."""
-    experiments = {}
-    for name, experiment in sheet.experiments.items():
-        own = {need.stage: need for need in needs if need.subject == f"{sheet.name}/{name}"}
-        verdicts, plot = own.pop("judge", None), own.pop("plot", None)
-        experiments[name] = replace(
-            experiment,
-            tables=Rows(tables.folder for tables in own.values()),
-            outcomes=read_outcomes(verdicts.folder) if verdicts else {},
-            cases=Rows([verdicts.folder] if verdicts else []),
-            figures=figures_in([plot] if plot else []),
-        )
+    own: dict[str, list[Artifact]] = {}
+    for need in needs:
+        own.setdefault(need.subject.partition("/")[2], []).append(need)
+    checked = {name: one.folder for name, (one, *_) in own.items() if one.stage == "formulas"}
     drawn = (Path(need.folder, "drawing.pdf") for need in needs if need.stage == "tikz_drawing")
-    images = {**sheet.images, **dict(zip(drawings, drawn, strict=True))}
-    formulas = {
-        need.subject.partition("/")[2]: read_printed(need.folder)
-        for need in needs
-        if need.stage == "formulas"
-    }
-    return replace(sheet, experiments=experiments, images=images, formulas=formulas)
+    return replace(
+        sheet,
+        experiments={n: with_artifacts(e, own.get(n, ())) for n, e in sheet.experiments.items()},
+        images={**sheet.images, **dict(zip(drawings, drawn, strict=True))},
+        formulas=Deferred(
+            {name: partial(read_printed, folder) for name, folder in checked.items()}
+        ),
+        digests={name: digest_of(artifacts) for name, artifacts in own.items()},
+    )
+
+
+class Deferred(Mapping[str, Mapping[str, Printed]]):
+    """The verdicts on a sheet's formulas. A write-up's are read only if it is rendered."""
+
+    def __init__(self, readers: Mapping[str, Callable[[], Mapping[str, Printed]]]) -> None:
+        self._readers = readers
+
+    def __getitem__(self, subject: str) -> Mapping[str, Printed]:
+        return self._readers[subject]()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._readers)
+
+    def __len__(self) -> int:
+        return len(self._readers)

@@ -1,6 +1,5 @@
 """Checks and figures, ready for either format."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
@@ -36,6 +35,7 @@ class Check:
     script: str  # its path, for an error in the statement
     csv: str | None  # these two are addresses from the published folder
     source: str
+    is_outdated: bool  # only ever in a preview
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,10 @@ class Figure:
     caption: Prose
     file: Path  # without its suffix
     source: str
+    is_outdated: bool
 
 
-def make_check(block: Node, earlier: Sequence[Check], sheet: Sheet, words: Words) -> Check:
+def make_check(block: Node, number: int, is_repeat: bool, sheet: Sheet, words: Words) -> Check:
     name, _, claim = block.text.partition(".")
     experiment = look_up(sheet.experiments, name, "experiment", block.line)
     outcome = look_up(experiment.outcomes, claim, f"claim of {name}", block.line)
@@ -60,16 +61,15 @@ def make_check(block: Node, earlier: Sequence[Check], sheet: Sheet, words: Words
         texts |= {part: words.say(sentences) for part, sentences in outcome.phrases.items()}
         finding, method = (read_line(text, escaped=True) for text in texts.values())
     csv = f"data/{sheet.name}/{name}/claims/{claim}.csv"
-    number, has_numbers = len(earlier) + 1, outcome.evidence != "symbolic"
-    is_repeat = any(check.name == block.text for check in earlier)
+    has_numbers, is_outdated = outcome.evidence != "symbolic", "outcomes" in experiment.outdated
     rows = experiment.cases.get(claim) or [vars(case) for case in outcome.tightest]
     return Check(
         name=block.text,
         number=number,
         anchor=check_anchor(name, claim) + f".{number}" * is_repeat,
         outcome=outcome,
-        tone=tone(outcome),
-        headline=headline(outcome, words),
+        tone="pending" if is_outdated else tone(outcome),
+        headline=words("outdated") if is_outdated else headline(outcome, words),
         statement=statement,
         finding=finding,
         method=method,
@@ -79,6 +79,7 @@ def make_check(block: Node, earlier: Sequence[Check], sheet: Sheet, words: Words
         script=experiment.script.path,
         csv=csv if has_numbers else None,
         source=f"{source_page(sheet.name, name)}#claim-{claim}",
+        is_outdated=is_outdated,
     )
 
 
@@ -86,10 +87,9 @@ def make_figure(block: Node, sheet: Sheet) -> Figure:
     name = block.text.partition(".")[0]
     experiment = look_up(sheet.experiments, name, "experiment", block.line)
     file = look_up(experiment.figures, block.text, f"figure of {name}", block.line)
-    number = block.number[0].text
-    return Figure(
-        block.text, number, block.anchor, block.children, file, source_page(sheet.name, name)
-    )
+    number, source = block.number[0].text, source_page(sheet.name, name)
+    is_outdated = "figures" in experiment.outdated
+    return Figure(block.text, number, block.anchor, block.children, file, source, is_outdated)
 
 
 def check_anchor(experiment: str, claim: str) -> str:

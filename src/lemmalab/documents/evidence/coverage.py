@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from lemmalab.documents.givens import subject_of
 from lemmalab.documents.inputs import Verdicts
 from lemmalab.documents.outline import Outline
-from lemmalab.documents.tree import walk
 
 
 @dataclass(frozen=True)
@@ -35,12 +34,12 @@ def coverage(sheets: Iterable[tuple[Iterable[Outline], Verdicts]]) -> Coverage:
     for outlines, verdicts in sheets:
         for outline in outlines:
             own = verdicts.get(subject_of(outline.label), {})
-            for node, _ in walk(outline.writeup.blocks):
-                printed = own.get(node.written.name) if node.written else None
+            for name, is_display in outline.formulas:
+                printed = own.get(name)
                 claims = printed.claims.values() if printed else ()
                 steps += len(claims)
                 proved += sum(c.verdict == "holds" and c.evidence == "proved" for c in claims)
-                if node.kind == "display" and not (printed and printed.mark == "defined"):
+                if is_display and not (printed and printed.mark == "defined"):
                     displays += 1
                     checked += any(claim.verdict != "inconclusive" for claim in claims)
     return Coverage(displays, checked, steps, proved)

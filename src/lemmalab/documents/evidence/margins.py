@@ -21,7 +21,8 @@ from lemmalab.outcome.printed import Printed, StepClaim
 from lemmalab.outcome.terminal import plain
 
 # The worst first. `wrong` is a step that is refuted as expected.
-SIGNS = ("unexpected", "wrong", "omitted", "assumed", "searched", "proved")
+SIGNS = ("unexpected", "wrong", "omitted", "assumed", "searched", "proved", "pending")
+PENDING = "pending"  # in a preview, the mark of a `Printed` whose verdict is yet to come
 _TALL = re.compile(r"\\(?:d?frac|binom|sum|prod|int|[Bb]igg|[ou]\w+brace)")
 
 
@@ -73,30 +74,32 @@ def notes_last(paragraph: Node) -> Prose:
     return (*signed, *(Node("noted", written=node.written) for node in checked))
 
 
-def margins_of(sheet: Sheet, words: Words) -> dict[Written, Margin]:
-    """For each formula that has one. A definition has none."""
-    macros = dict(read_macros(sheet.macros))
-    for writeup in sheet.writeups:  # a given may come from another, with macros of its own
-        macros = _macros_in(writeup) | macros
+def margins_of(
+    writeup: Writeup, others: Macros, sheet: Sheet, words: Words
+) -> dict[Written, Margin]:
+    """For each formula that has one. A definition has none. `others` are other write-ups' own."""
+    subject = subject_of(writeup.header.label)
+    own = {**others, **read_macros(sheet.macros), **macros_in(writeup)}
     margins = {}
-    for writeup in sheet.writeups:
-        subject, own = subject_of(writeup.header.label), macros | _macros_in(writeup)
-        for node, written in _written(writeup):
-            printed = sheet.formulas.get(subject, {}).get(written.name)
-            if written.mark == "unchecked":
-                step = ShownStep("omitted", words("step_omitted"), finding=written.reason)
-                margins[written] = Margin([step], [_beside([step])], [])
-            elif printed and printed.mark == "assumed":
-                why = (Node("text", words("assumed_key")),)
-                step = ShownStep("assumed", words("step_assumed"), finding=why)
-                margins[written] = Margin([step], [_beside([step])], [])
-            elif printed and printed.steps:
-                known, folder = own | dict(written.macros), f"data/{sheet.name}/{subject}/claims"
-                steps = list(_steps(printed, folder, known, words))
-                lines = [step.line for step in printed.steps]
-                rows = _rows(steps, lines, written.tex if node.kind == "display" else "")
-                givens = dict.fromkeys(given for step in printed.steps for given in step.givens)
-                margins[written] = Margin(steps, rows, [_maths(tex, known) for tex in givens])
+    for node, written in _written(writeup):
+        printed = sheet.formulas.get(subject, {}).get(written.name)
+        if written.mark == "unchecked":
+            step = ShownStep("omitted", words("step_omitted"), finding=written.reason)
+            margins[written] = Margin([step], [_beside([step])], [])
+        elif printed and printed.mark == "assumed":
+            why = (Node("text", words("assumed_key")),)
+            step = ShownStep("assumed", words("step_assumed"), finding=why)
+            margins[written] = Margin([step], [_beside([step])], [])
+        elif printed and printed.mark == PENDING:
+            step = ShownStep("pending", words("pending"))
+            margins[written] = Margin([step], [_beside([step])], [])
+        elif printed and printed.steps:
+            known, folder = own | dict(written.macros), f"data/{sheet.name}/{subject}/claims"
+            steps = list(_steps(printed, folder, known, words))
+            lines = [step.line for step in printed.steps]
+            rows = _rows(steps, lines, written.tex if node.kind == "display" else "")
+            givens = dict.fromkeys(given for step in printed.steps for given in step.givens)
+            margins[written] = Margin(steps, rows, [_maths(tex, known) for tex in givens])
     return margins
 
 
@@ -104,7 +107,7 @@ def _written(writeup: Writeup) -> Iterator[tuple[Node, Written]]:
     return ((node, node.written) for node, _ in walk(writeup.blocks) if node.written)
 
 
-def _macros_in(writeup: Writeup) -> dict[str, Macro]:
+def macros_in(writeup: Writeup) -> dict[str, Macro]:
     all_written = (one for _, main in _written(writeup) for one in (main, *main.conditions))
     return {name: macro for written in all_written for name, macro in written.macros}
 

@@ -11,7 +11,7 @@ from lemmalab.outcome.phrases import phrase
 from lemmalab.outcome.printed import StepClaim
 
 # A refuted pitfall is a success, so the look follows the expectation as well as the verdict.
-Tone = Literal["proved", "searched", "holds", "refuted", "unexpected"]
+Tone = Literal["proved", "searched", "holds", "refuted", "unexpected", "pending"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,9 @@ class Tally:
     unexpected: int = 0
     proved: int = 0  # these two are steps of formulas, and hold too
     searched: int = 0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(**{tone: count + vars(other)[tone] for tone, count in vars(self).items()})
 
     @property
     def all_holding(self) -> int:

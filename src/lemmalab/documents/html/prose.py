@@ -1,7 +1,8 @@
 """Prose as HTML, with its maths as MathML."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from html import escape, unescape
 from pathlib import Path
 
@@ -27,7 +28,7 @@ _ELEMENTS = {
     "pseudocode": ("ol", "pseudocode"),
     "footnotes": ("div", "footnotes"),
     "name": ("b", "name"),
-    **{kind: ("span", kind) for kind in ("mono", "sans", "smallcaps", "upright")},
+    **{kind: ("span", kind) for kind in ("mono", "sans", "smallcaps", "upright", "unknown")},
     **{kind: ("div", f"block {kind}") for kind in BLOCKS},
 }
 # A browser would start a line with the comma or the sign after a formula, or end one
@@ -41,7 +42,7 @@ _CLINGING = re.compile(
 @dataclass(frozen=True)
 class HtmlProse:
     sheet: Sheet | None = None  # for images and links to files
-    margins: dict[Written, Rendered] = field(default_factory=dict)
+    margin: Callable[[Written], Rendered] = lambda _: Rendered()
 
     def html(self, nodes: Prose, path: str = "") -> Markup:
         """`path` is that of the write-up, for an error."""
@@ -64,7 +65,7 @@ class HtmlProse:
         return "".join(map(self._node, nodes))
 
     def _node(self, node: Node) -> str:
-        signs, notes = self.margins.get(node.written, Rendered()) if node.written else Rendered()
+        signs, notes = self.margin(node.written) if node.written else Rendered()
         match node.kind:
             case "text":
                 return escape(node.text, quote=False)

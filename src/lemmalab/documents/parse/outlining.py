@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from lemmalab.documents.inputs import Source
 from lemmalab.documents.labels import Mention, labels_in
@@ -9,6 +10,7 @@ from lemmalab.documents.outline import Drawing, File, Outline, Use
 from lemmalab.documents.parse.writeup import read_writeup
 from lemmalab.documents.placeholders import read_placeholder
 from lemmalab.documents.tree import Node, public_part, walk
+from lemmalab.results.digests import digest
 
 
 def read_outline(source: Source, macros: Sequence[Source]) -> Outline:
@@ -21,7 +23,7 @@ def read_outline(source: Source, macros: Sequence[Source]) -> Outline:
         kind=header.kind,
         label=header.label,
         title=header.title,
-        writeup=writeup,
+        writeup=replace(writeup, digest=digest(source.path, source.text, [m.text for m in macros])),
         subtitle=header.subtitle,
         points=header.points,
         line=header.line("section" if header.kind == "section" else "label"),
@@ -34,6 +36,11 @@ def read_outline(source: Source, macros: Sequence[Source]) -> Outline:
             Mention(n.text, n.line, shown, n.form) for n, shown in nodes if n.kind == "reference"
         ),
         has_marks=any(node.written and node.written.mark for node, _ in nodes),
+        formulas=tuple(
+            (n.written.name if n.written else "", n.kind == "display")
+            for n, _ in nodes
+            if n.kind == "display" or (n.written and n.written.name)
+        ),
         errata=tuple(node.text for node, _ in nodes if node.kind == "erratum"),
         public_digest=hashlib.sha256(ascii(public).encode()).hexdigest(),
         digest=hashlib.sha256(source.text.encode()).hexdigest(),
