@@ -55,3 +55,14 @@ def course(tmp_path):
 def built(built_once, tmp_path):
     """The small course, built."""
     return Course(shutil.copytree(built_once, tmp_path / "course"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium, through Playwright."""
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

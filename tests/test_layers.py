@@ -11,6 +11,7 @@ LAYERS = [
     {"formulas"},
     {"experiment"},
     {"build"},
+    {"preview"},
     {"cli"},
     {"__main__"},
 ]

@@ -31,8 +31,8 @@ function turn(way) {
 }
 
 // A wide display shrinks a little. Past that it scrolls, and the keyboard must reach it.
-function fit() {
-  const boxes = all(".display, .wide");
+function fit(parts = [document]) {
+  const boxes = parts.flatMap((part) => all(".display, .wide", part));
   for (const box of boxes) box.style.fontSize = "";
   const ratios = boxes.map((box) => box.clientWidth / box.scrollWidth);
   boxes.forEach((box, index) => {
@@ -54,10 +54,16 @@ addEventListener("DOMContentLoaded", () => {
   contents.addEventListener("toggle", centreContents);
   addEventListener("scroll", follow, { passive: true });
   let waiting = 0, width = innerWidth;
-  const refit = () => { cancelAnimationFrame(waiting); waiting = requestAnimationFrame(fit); };
+  const refit = () => { cancelAnimationFrame(waiting); waiting = requestAnimationFrame(() => fit()); };
   // A phone resizes the page whenever its address bar slides away.
   addEventListener("resize", () => { if (width !== innerWidth) refit(); width = innerWidth; });
   addEventListener("toggle", (event) => event.target.open && refit(), true);
+  // `lemmalab preview` has changed these entries, and perhaps the contents.
+  addEventListener("patched", (event) => {
+    fit([one(".entry"), ...event.detail]);
+    one("#contents [aria-current]")?.removeAttribute("aria-current");
+    follow();
+  });
 });
 const laidOut = new Promise((done) => addEventListener("load", done))
   .then(() => document.fonts.ready)

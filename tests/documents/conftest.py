@@ -106,17 +106,6 @@ def sheet(drawn):
     return make
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """Chromium, through Playwright."""
-    from playwright.sync_api import sync_playwright
-
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
 @pytest.fixture
 def page(tmp_path):
     """The <main> element of a sheet's page."""

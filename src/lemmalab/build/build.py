@@ -69,7 +69,7 @@ class Build:
             _lock()
             self.destination = open_results()
             self.destination = export or self.destination
-            self._list_inputs()
+            atomic.write(layout.INPUTS, "\n".join(sorted(plan.planner.inputs)).encode())
         missing = self.survey.missing(plan.wanted)
         self.pending = [task for task in plan.planner.tasks.values() if task in missing]
         if self.pending and not dry:
@@ -88,12 +88,6 @@ class Build:
         """The first job's libraries, and then the others', are imported while Snakemake loads."""
         self.pool.prepare(self.pending[0].imports)
         self.pool.prepare({name for task in self.pending for name in task.imports})
-
-    def _list_inputs(self) -> None:
-        tasks = self.plan.planner.tasks.values()
-        paths = {path for task in tasks for path in task.files.values()}
-        paths |= {path for task in tasks if task.script for path in task.script.parts}
-        atomic.write(layout.INPUTS, "\n".join(sorted(paths)).encode())
 
     def _is_published(self) -> bool:
         self.publication = Publication(self.plan, self.survey)

@@ -97,10 +97,14 @@ class Jobs:
 
     def error(self, task: Task) -> str | None:
         """Wherever it ran."""
-        log = Path(task.log)
-        text = log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""
-        _, found, error = text.rpartition(_FAILED)
-        return self.errors.get(task) or (error.strip() if found else None)
+        return self.errors.get(task) or logged_error(task)
+
+
+def logged_error(task: Task) -> str | None:
+    log = Path(task.log)
+    text = log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""
+    _, found, error = text.rpartition(_FAILED)
+    return error.strip() if found else None
 
 
 def has_run(task: Task) -> bool | None:

@@ -116,6 +116,8 @@ class Course:
         workflow, request = self._workflow, self._request
         is_dry = self._only_looks or workflow.dryrun or workflow.touch
         written = written_in(workflow, self._config)
+        if request.subjects is not None:
+            atomic.write(layout.SNAKEFILE_SETTINGS, pickle.dumps(written[0]))
         if self._is_plain and not is_dry and not any(written) and layout.SNAKEFILE.exists():
             build = plain_build(request)
         else:

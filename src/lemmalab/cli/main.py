@@ -8,7 +8,7 @@ import click
 
 from lemmalab.build.plan.discover import require_course
 from lemmalab.build.stopping import INTERRUPTED
-from lemmalab.cli import authoring, keeping
+from lemmalab.cli import authoring, keeping, preview
 from lemmalab.cli.options import complete_target, set_option
 from lemmalab.errors import InputError, describe
 
@@ -109,5 +109,5 @@ def run(
     sys.exit(run(request, cores, slurm, ctx.meta["snakemake"]))
 
 
-for command in (*authoring.COMMANDS, *keeping.COMMANDS):
+for command in (*authoring.COMMANDS, *preview.COMMANDS, *keeping.COMMANDS):
     main.add_command(command)

@@ -14,14 +14,19 @@ def file_address(sheet: str, path: str) -> str:
     return quote(_place(sheet, path))
 
 
-def copy_files(sheet: Sheet, folder: Path) -> None:
+def linked_files(sheet: Sheet) -> dict[str, Path]:
+    """By their places in the published folder."""
     for path, file in sheet.files.items():
         if sheet.edition == "questions" and (line := marked_line(file.read_bytes())):
             message = "this marks a solution, and a question links to this file"
             raise InputError(f"{message}; link to a copy without it", path, line)
-        copy = folder / _place(sheet.name, path)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, copy)
+    return {_place(sheet.name, path): file for path, file in sheet.files.items()}
+
+
+def copy_files(sheet: Sheet, folder: Path) -> None:
+    for place, file in linked_files(sheet).items():
+        (folder / place).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, folder / place)
 
 
 def _place(sheet: str, path: str) -> str:

@@ -26,11 +26,13 @@ SNAKEMAKE_LOG = LOGS / "lemmalab-snakemake.log"
 PUBLISHED = RESULTS / ".published"  # the checksums of the files at the fixed paths
 STAGING = RESULTS / ".staging"
 LOCK = RESULTS / ".lock"
+WAITING = RESULTS / ".waiting"  # there while a command waits for the lock
 
 CACHE = Path(".snakemake/lemmalab")  # saves time only: safe to delete between runs
 RECEIPTS = CACHE / "jobs"
 EXCERPTS = CACHE / "excerpts"  # the rows that write-ups want of large tables
 INPUTS = CACHE / "inputs.txt"  # the files that the last build depended on
+SNAKEFILE_SETTINGS = CACHE / "settings.pickle"  # those that it made, for a preview
 
 # Inside an artifact.
 PARAMS = "params.json"

@@ -48,6 +48,13 @@ class Planner:
         self._search_path = os.environ.get("PYTHONPATH", "").split(os.pathsep)
         self._place = digest(str(Path.cwd()), self._search_path, sys.prefix)
 
+    @property
+    def inputs(self) -> frozenset[str]:
+        """The files that its tasks read, but for write-ups and settings."""
+        tasks = self.tasks.values()
+        modules = (path for task in tasks if task.script for path in task.script.parts)
+        return frozenset(path for task in tasks for path in task.files.values()).union(modules)
+
     def code(self, script: Path, roots: Sequence[str]) -> Code:
         """What a stage runs of a script, to get these of its names."""
         return self._remembered(

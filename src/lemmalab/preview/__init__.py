@@ -1,0 +1,1 @@
+"""`lemmalab preview`: the report in a browser, kept current while it is written."""
