@@ -75,7 +75,7 @@ class Noise:
         if not (isinstance(value, np.ndarray | np.floating) and value.dtype.kind == "f"):
             return value
         start, self._next = self._next + 1, self._next + value.size
-        draws = self._draws.take(range(start, start + value.size), mode="wrap").reshape(value.shape)
+        draws = self._draws[np.arange(start, start + value.size) % _DRAWS].reshape(value.shape)
         if value.ndim == 2 and np.array_equal(value, value.T):
             draws = np.tril(draws) + np.tril(draws, -1).T
         size = np.abs(value).max(initial=0) if together else np.abs(value)
