@@ -32,6 +32,7 @@ class _Walk:
         self.modules, self.folders = modules, folders
         self.kept: dict[Module, set[int]] = {}
         self.loaded: dict[Module, dict[int, str]] = {}  # imports of the course's modules
+        self.labels: dict[Dotted, str] = {}  # of the imports that have been loaded
         self.pending: list[tuple[Module, int]] = []
         self.followed: set[tuple[Module, Dotted]] = set()
         self.libraries: set[str] = set()
@@ -62,6 +63,8 @@ class _Walk:
 
     def load(self, path: Dotted) -> str:
         """Enter each module that an import loads, and name the last."""
+        if path in self.labels:
+            return self.labels[path]
         module, label = self.modules.top(path[0], self.folders) if path else None, ""
         if module is None:
             self.imports.add(".".join(path))
@@ -71,6 +74,7 @@ class _Walk:
             self.enter(module)
             self.imports.add(".".join(module.name))
             label, module = module.label, self.submodule(module, name)
+        self.labels[path] = label
         return label
 
     def submodule(self, module: Module, name: str) -> Module | None:
