@@ -2,7 +2,6 @@
 
 import itertools
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
@@ -124,18 +123,7 @@ class Search:
                 _snap(trials)
             if self.score.counterexample:
                 break
-        self._carry_over()
         self._look_below()
-
-    def _carry_over(self) -> None:
-        """A law that was tight for few draws may be for more, where a survey seldom finds it."""
-        for _, case in list(self.score.tightest):
-            for trials in self.all:
-                kind = replace(trials.structure, sizes=case.trials.structure.sizes)
-                if kind == case.trials.structure and trials.spans == case.trials.spans:
-                    trials.limit, trials.each = trials.work, _LATER_POINT
-                    with suppress(Stop):
-                        trials.visit(case.point)
 
     def _look_below(self) -> None:
         """A counterexample in fewer dimensions, or on fewer atoms, is easier to verify."""
