@@ -4,7 +4,7 @@ import atexit
 import shutil
 import sys
 from collections.abc import Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 
@@ -25,6 +25,7 @@ from lemmalab.errors import InputError, describe
 from lemmalab.outcome import Outcome
 from lemmalab.outcome.printed import StepClaim, claims_in
 from lemmalab.results import atomic, layout, lock
+from lemmalab.results.digests import files_at
 from lemmalab.results.folders import open_export, open_results
 from lemmalab.results.owned import OwnedFiles
 from lemmalab.results.versions import manifest, unfinished
@@ -50,6 +51,14 @@ def _lock() -> None:
     until_exit.callback(shutil.rmtree, layout.STAGING, ignore_errors=True)
 
 
+def _is_written_since(file: Path) -> bool:
+    """Is a write-up newer? Only a hint that a page will be made: times decide nothing else."""
+    with suppress(OSError):
+        then = file.stat().st_mtime
+        return any(Path(path).stat().st_mtime > then for path in files_at(str(layout.WRITEUPS)))
+    return False
+
+
 class Build:
     """Holds the course's lock until the process ends, unless it only looks."""
 
@@ -59,6 +68,8 @@ class Build:
         until_exit.callback(self.pool.stop)
         if not (dry or layout.ARTIFACTS.exists()):  # a first plan takes long, on one core
             self.pool.prepare(frozenset(s.function.rpartition(".")[0] for s in STAGES.values()))
+        elif not dry and _is_written_since(layout.PUBLISHED):
+            self.pool.prepare({"lemmalab.build.stages.pages", "lemmalab.documents.html.sheet"})
         self.plan = plan = make_plan(request, written)
         if request.export:
             check_export(plan)
@@ -117,6 +128,7 @@ class Build:
             if self.plan.asked and not (is_refused or self._is_published()):
                 assert self.publication
                 self.publication.publish(self.destination)
+                self.plan.planner.memo.save()  # which now has the indexes' templates
         except (InputError, OSError) as error:
             self.error = describe(error)
             return False

@@ -110,7 +110,7 @@ class Publication:
 
     def _fingerprint(self) -> str:
         results = [(found.folder, found.files) for found in map(self._survey.result, self._tasks())]
-        settings = self.plan.settings.model_dump()
+        settings = vars(self.plan.settings)
         return digest(
             results, self.not_built, manifest.commit(), settings, self.plan.planner.package
         )
@@ -123,7 +123,7 @@ class Publication:
         codes = (code for task in (*tasks, *parts) for code in (task.engine, task.script) if code)
         return {
             "commit": manifest.commit(),
-            "config": self.plan.settings.model_dump() | manifest.overrides(version),
+            "config": vars(self.plan.settings) | manifest.overrides(version),
             "libraries": dict(sorted({pair for code in codes for pair in code.libraries.items()})),
             "artifacts": [self._survey.result(task).folder for task in tasks],
             "batches": sorted(batches | history.batches_of(version["id"])),

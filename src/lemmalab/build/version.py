@@ -3,6 +3,7 @@
 import json
 import shlex
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,20 +25,25 @@ if TYPE_CHECKING:
     from lemmalab.documents.html.overview import Handout
 
 
+_printed = cache(read_printed)  # a run asks several times, and a folder is never written again
+
+
 def outcomes_of(one: ExperimentPlan, survey: Survey) -> dict[str, Outcome]:
     return read_outcomes(survey.result(one.judge).folder) if one.judge else {}
 
 
 def printed_in(sheet: SheetPlan, survey: Survey) -> dict[str, dict[str, Printed]]:
     """The verdicts on a sheet's formulas, by write-up and then by name."""
-    return {name: read_printed(survey.result(task).folder) for name, task in sheet.formulas.items()}
+    return {name: _printed(survey.result(task).folder) for name, task in sheet.formulas.items()}
 
 
 def write_students_index(plan: Plan, sheets: Sequence[SheetPlan], path: Path) -> None:
     from lemmalab.documents.html.overview import write_handouts
 
     templates = plan.planner.template_folders
-    write_handouts(_handouts(plan, sheets), templates, plan.settings.language, path)
+    write_handouts(
+        _handouts(plan, sheets), templates, plan.settings.language, path, plan.planner.memo.get
+    )
 
 
 def _handouts(plan: Plan, sheets: Sequence[SheetPlan]) -> list["Handout"]:
@@ -64,7 +70,7 @@ def write_version(
     printed = {sheet.name: printed_in(sheet, survey) for sheet in sheets}
     version = manifest.identified(
         {
-            "settings": plan.settings.model_dump(include={"seed", "scale", "error_rate"}),
+            "settings": {n: vars(plan.settings)[n] for n in ("seed", "scale", "error_rate")},
             "sheets": [sheet.name for sheet in sheets],
             "experiments": {
                 f"{sheet.name}/{name}": _experiment(one, survey)
@@ -102,7 +108,7 @@ def write_version(
         language=plan.settings.language,
         handouts=_handouts(plan, handouts),
     )
-    overview.write_overview(page, folder)
+    overview.write_overview(page, folder, plan.planner.memo.get)
     return version
 
 

@@ -1,4 +1,4 @@
-"""`lemmalab run` and `export`: let Snakemake run what is missing, if anything is."""
+"""`lemmalab run` and `export`: let Snakemake run what is missing, if more than pages is."""
 
 import gc
 import os
@@ -12,6 +12,7 @@ from pathlib import Path
 from lemmalab.build import stopping
 from lemmalab.build.build import plain_build, until_exit
 from lemmalab.build.graph import FINISHED
+from lemmalab.build.pages import lacks_only_pages, make_pages
 from lemmalab.build.request import Request
 from lemmalab.build.settings.sources import has_own_rules
 from lemmalab.build.slurm import check_slurm
@@ -40,7 +41,9 @@ def run(
         return _snakemake([*target, *options, *extra])
     if not has_own_rules():
         build = plain_build(request)
-        if not build.pending:
+        if lacks_only_pages(build):
+            if build.pending:
+                make_pages(build, cores)
             is_as_expected = build.is_as_expected() if build.is_complete else build.finish()
             summarise(build)
             return 0 if is_as_expected else 1

@@ -29,7 +29,7 @@ class _Loader(FileSystemLoader):
     ) -> Template:
         source, file, _ = self.get_source(environment, name)
         code = self._remember(
-            digest("template", file, source),
+            f"template {digest(file, source)}",
             lambda: marshal.dumps(environment.compile(source, name, file)),
         )
         return Template.from_code(environment, marshal.loads(code), globals or {})

@@ -15,7 +15,7 @@ _FIXED = re.compile(r"<(style|script)\b[^<]*+(?:<(?!/\1>)[^<]*+)*+</\1>")
 _EMPTY = (
     '<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"><title>Preview</title>'
     '<meta name="viewport" content="width=device-width, initial-scale=1">'
-    '<link rel="icon" href="data:,"></head><body></body></html>'
+    '<link rel="icon" href="data:,"></head><body><p><a href="/">Overview</a></p></body></html>'
 )
 _CLIENT = (
     '<link rel="stylesheet" href="/-/preview.css">'

@@ -162,7 +162,9 @@ class Site:
             plan.planner.template_folders,
             settings.language,
         )
-        return _written(partial(overview.write_overview, page), layout.INDEX)
+        return _written(
+            partial(overview.write_overview, page, remember=plan.planner.memo.get), layout.INDEX
+        )
 
 
 def _written(write: Callable[[Path], None], name: str) -> bytes:

@@ -46,7 +46,8 @@ class Plan:
 def make_plan(request: Request, written: Iterable[Setting], planner: Planner | None = None) -> Plan:
     """Raises InputError for all bad input that can be found without running an experiment."""
     planner, found = planner or Planner(), discover()
-    settings, by_experiment = resolve(written, {n: list(f.scripts) for n, f in found.items()})
+    scripts = {name: list(files.scripts) for name, files in found.items()}
+    settings, by_experiment = resolve(written, scripts, planner.memo.get)
     formats = available_formats(settings)
     is_preview, targets = request.subjects is not None, (*request.targets, *request.questions)
     asked, named = ([], []) if is_preview else _targets(targets, found)

@@ -1,48 +1,28 @@
 """The settings that there are, and which of those written is in force."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
-
 from lemmalab.build.settings.publish import read_list
-from lemmalab.build.settings.validate import validate
 from lemmalab.build.settings.written import BY_EXPERIMENT, PUBLISH, Setting
-from lemmalab.documents.words import LANGUAGE, LANGUAGE_RULE
+from lemmalab.documents.inputs import Remember, afresh
 from lemmalab.errors import suggest
 
-MAX_SCALE = 100_000
+Format = Literal["html", "tex", "pdf"]
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
-
-    seed: int = Field(default=0, ge=0)
-    scale: int = Field(default=1, ge=1, le=MAX_SCALE)
-    batches_per_job: int = Field(default=100, ge=1)
-    error_rate: float = Field(default=1e-6, ge=1e-100, lt=1)
-    formats: tuple[Literal["html", "tex", "pdf"], ...] = Field(
-        default=("html", "tex", "pdf"), min_length=1
-    )
+@dataclass(frozen=True)
+class Settings:
+    seed: int = 0
+    scale: int = 1
+    batches_per_job: int = 100
+    error_rate: float = 1e-6
+    formats: tuple[Format, ...] = ("html", "tex", "pdf")
     language: str = "en"
 
-    @field_validator("language")
-    @classmethod
-    def _a_code(cls, value: str) -> str:
-        if not re.fullmatch(LANGUAGE, value):
-            raise ValueError(LANGUAGE_RULE)
-        return value
 
-    @field_validator("formats", mode="before")
-    @classmethod
-    def _any_spelling(cls, value: Any) -> Any:
-        names = value.replace(",", " ").split() if isinstance(value, str) else value
-        return [str(name).lower() for name in names] if isinstance(names, list) else names
-
-
-KEYS = (*Settings.model_fields, *BY_EXPERIMENT, PUBLISH)
+KEYS = (*vars(Settings()), *BY_EXPERIMENT, PUBLISH)
 
 
 @dataclass(frozen=True)
@@ -52,7 +32,9 @@ class ExperimentSettings:
 
 
 def resolve(
-    written: Iterable[Setting], experiments: Mapping[str, Iterable[str]]
+    written: Iterable[Setting],
+    experiments: Mapping[str, Iterable[str]],
+    remember: Remember = afresh,
 ) -> tuple[Settings, dict[tuple[str, str], ExperimentSettings]]:
     """Later ones win. `experiments` names those of each sheet."""
     general: dict[str, Setting] = {}
@@ -77,20 +59,22 @@ def resolve(
             own.setdefault((sheet, script), ExperimentSettings()).params[rest[2]] = setting
         elif len(rest) == 3:
             own.setdefault((sheet, script), ExperimentSettings()).resources.update(
-                _resource(setting)
+                _checked("resources", {setting.key[-1].lower(): setting}, remember)
             )
         elif len(rest) > 3 or setting.value not in (None, {}):
             raise setting.error(f"this is set as {name}.SHEET.EXPERIMENT.NAME")
-    return validate(Settings, general), own
+    return Settings(**_checked("general", general, remember)), own
 
 
-def _resource(setting: Setting) -> dict[str, int]:
-    class Resources(BaseModel):
-        threads: int = Field(default=1, ge=1, le=1024)
-        mem_mb: int = Field(default=1, ge=1)
-        runtime: int = Field(default=1, ge=1)
+def _checked(kind: str, settings: Mapping[str, Setting], remember: Remember) -> dict[str, Any]:
+    def check() -> dict[str, Any]:
+        from lemmalab.build.settings import limits
+        from lemmalab.build.settings.validate import validate
 
-    return validate(Resources, {setting.key[-1].lower(): setting}).model_dump(exclude_unset=True)
+        return validate(limits.MODELS[kind], settings).model_dump(exclude_unset=True)
+
+    # Loading pydantic would be a fifth of a short run, and the values are seldom new.
+    return remember(repr((kind, {name: one.value for name, one in settings.items()})), check)
 
 
 def _find(setting: Setting, kind: str, name: str, names: Iterable[str]) -> str:

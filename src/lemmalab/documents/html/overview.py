@@ -13,7 +13,7 @@ from lemmalab.documents.evidence.coverage import Coverage, coverage
 from lemmalab.documents.evidence.verdicts import Tally, error_statement, tally
 from lemmalab.documents.givens import subject_of
 from lemmalab.documents.html.prose import HtmlProse
-from lemmalab.documents.inputs import Source, Verdicts
+from lemmalab.documents.inputs import Remember, Source, Verdicts, afresh
 from lemmalab.documents.maths.macros import read_macros
 from lemmalab.documents.outline import APPENDIX, Outline, anchor, label_order
 from lemmalab.documents.parse.titles import read_line
@@ -110,14 +110,14 @@ class _Card:
     coverage: Coverage
 
 
-def write_overview(overview: Overview, folder: Path) -> None:
+def write_overview(overview: Overview, folder: Path, remember: Remember = afresh) -> None:
     """Write index.html."""
     words = read_words(overview.language, overview.templates)
     claims = [claim for sheet in overview.sheets for claim in _claims(sheet)]
     outcomes = [claim.outcome for claim in claims]
     kinds = ("proved", "searched") * any(sheet.formulas for sheet in overview.sheets)
     page = render(
-        _environment(overview.templates, words),
+        _environment(overview.templates, words, remember),
         "index.html",
         overview=overview,
         cards=[
@@ -137,15 +137,19 @@ def write_overview(overview: Overview, folder: Path) -> None:
 
 
 def write_handouts(
-    handouts: Sequence[Handout], templates: Sequence[Path], language: str, path: Path
+    handouts: Sequence[Handout],
+    templates: Sequence[Path],
+    language: str,
+    path: Path,
+    remember: Remember,
 ) -> None:
     """Write the index of the students' edition."""
-    environment = _environment(templates, read_words(language, templates))
+    environment = _environment(templates, read_words(language, templates), remember)
     write(path, render(environment, "handouts.html", handouts=handouts))
 
 
-def _environment(templates: Sequence[Path], words: Words) -> Environment:
-    environment = html_environment(templates)
+def _environment(templates: Sequence[Path], words: Words, remember: Remember) -> Environment:
+    environment = html_environment(templates, remember)
     environment.filters |= {
         "line": lambda text, macros=(): HtmlProse().html(read_line(text, read_macros(macros)))
     }
