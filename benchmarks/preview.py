@@ -31,7 +31,8 @@ from playwright.sync_api import Browser, Page, sync_playwright
 OUTPUT = Path("results/preview.csv")
 ROUNDS = 7
 # Notes the time at which the browser has drawn the first frame in which a condition holds.
-_WATCH = """(condition) => new Promise((done) => {
+_WATCH = """(condition) => new Promise((done, fail) => {
+    setTimeout(() => fail(new Error(`never: ${condition}`)), 60000);
     const holds = new Function(`return ${condition}`);
     const look = () => holds() ? setTimeout(() => done(Date.now())) : requestAnimationFrame(look);
     requestAnimationFrame(look);
@@ -58,6 +59,14 @@ def edit_step(case: Case) -> str:
     text, count = re.subn(rf"({case.step})( . \d+)?", rf"\1 + {number}", path.read_text())
     assert count == 1
     path.write_text(text)
+    return number
+
+
+def add_equation(case: Case) -> str:
+    """It moves the number of every later one."""
+    path, number = case.folder / f"report/{case.sheet}/{case.question}.md", str(next(_numbers))
+    equation = f"$${number} > 0 \\label{{eq:{number}}}$$\n"
+    path.write_text(path.read_text().replace("::: question\n", f"::: question\n{equation}"))
     return number
 
 
@@ -105,7 +114,7 @@ def until(tab: Page, condition: str, start: float) -> float:
 
 
 def ours(browser: Browser, case: Case) -> dict[str, list[float]]:
-    times: dict[str, list[float]] = {"prose": [], "formula": [], "verdict": []}
+    times: dict[str, list[float]] = {"prose": [], "formula": [], "verdict": [], "new number": []}
     command = [str(BIN / "lemmalab"), "preview", "--no-open", "--set", "formats=html"]
     entry = f"document.getElementById('q-{case.question}')"
     page = f"{case.sheet}.html#q-{case.question}"
@@ -122,6 +131,13 @@ def ours(browser: Browser, case: Case) -> dict[str, list[float]]:
             steps = f"[...{entry}.querySelectorAll('.steps')]"  # which quote a step with a verdict
             sign = f"{steps}.some((one) => one.textContent.includes('{number}'))"
             times["verdict"].append(until(tab, sign, start))
+            tab.get_by_text("up to date").wait_for()
+        for _ in range(3):
+            time.sleep(0.5)
+            start, number = time.time(), add_equation(case)
+            times["new number"].append(
+                until(tab, f"{entry}.textContent.includes('{number}')", start)
+            )
             tab.get_by_text("up to date").wait_for()
     return times
 

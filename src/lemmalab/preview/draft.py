@@ -1,7 +1,9 @@
 """The course as it stands: its plan, which of its results are current, and what is being made."""
 
 import pickle
-from collections.abc import Callable, Iterable
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,6 +22,14 @@ from lemmalab.results.artifacts import Artifact
 from lemmalab.results.digests import digest
 
 _OF_EXPERIMENTS = ("compute", "merge", "judge", "plot")
+
+
+def told(error: Exception) -> str:
+    """A fault of ours does not end the preview: the next save may well get past it."""
+    if isinstance(error, InputError | OSError):
+        return describe(error)
+    traceback.print_exception(error)
+    return f"lemmalab itself failed: {type(error).__name__}: {error}"
 
 
 class _Survey(Survey):
@@ -53,7 +63,7 @@ class Draft:
         self.work: dict[str, Work] = {}
         self._request = Request(assignments=assignments, editions=(), subjects=())
         self._planner: Planner | None = None
-        self._unchecked: set[str] | None = None  # the formulas' tasks that were missing at first
+        self._backlog: dict[str, set[str]] = {}  # by sheet: see `_note_backlog`
         self._saved: set[Path] = set()
         self._occasion = ""
 
@@ -61,37 +71,15 @@ class Draft:
         """Plan the course again."""
         self.reruns.saved()
         self.steps.forget_errors()
-        self._saved.update(p for p in saved if not p.is_relative_to(layout.WRITEUPS.resolve()))
-        try:
+        writeups = layout.WRITEUPS.resolve()
+        self._saved.update(path for path in saved if not path.is_relative_to(writeups))
+        with self._noting_errors():
             self._planner = planner = Planner(self._planner)
-            self.plan, self.error = self._plan(planner), ""
+            self.plan, self.error = self._plan(self._request, planner), ""
             self.inputs = planner.inputs | (self.inputs if self.plan.errors else frozenset())
             self.survey.libraries = planner.modules.library_digests()
             self._occasion = self._of_own_rules(self.plan)
-            self.look()
-        except (InputError, OSError) as error:
-            self.error = describe(error)
-
-    def look(self) -> None:
-        """See which results there are, and ask for the others."""
-        if not (plan := self.plan):
-            return
-        self.survey.found, self.survey.unusable = {}, {}
-        tasks = list(plan.planner.tasks.values())
-        if self._occasion not in ("", self.reruns.confirmed):
-            # Only Snakemake knows whether the data that a rule makes is current.
-            self.survey.found = {task: None for task in tasks if task.stage in _OF_EXPERIMENTS}
-        formulas = [task for task in tasks if task.stage == "formulas"]
-        unchecked = {task.name for task in formulas if not self.survey.artifact(task)}
-        # Those go through the workflow, which stores their verdicts for the next run.
-        self._unchecked = unchecked if self._unchecked is None else self._unchecked & unchecked
-        by_subject: dict[str, list[Task]] = {}
-        for task in tasks:
-            if task.stage in (*_OF_EXPERIMENTS, "tikz_drawing") or task.name in self._unchecked:
-                by_subject.setdefault(task.subject, []).append(task)
-        self.work = {s: work for s, own in by_subject.items() if (work := self._work(own)).tasks}
-        self.reruns.want(self.work, plan, self._occasion)
-        self.steps.update(formulas, self.survey, set(self.work))
+            self._look(self.plan)
 
     def tend(self) -> bool:
         """Follow the runs, this preview's or another's. Is there any news?"""
@@ -99,8 +87,9 @@ class Draft:
         absent = (folder for folder, faults in self.survey.unusable.items() if not faults)
         if self.reruns.confirmed != confirmed:
             self.read(())  # with the settings that the Snakefile gave
-        elif has_news := has_news or any(Path(folder).is_dir() for folder in absent):
-            self.look()
+        elif self.plan and (has_news := has_news or any(Path(f).is_dir() for f in absent)):
+            with self._noting_errors():
+                self._look(self.plan)
         return (not self.error and self.reruns.start()) or has_news
 
     def close(self) -> None:
@@ -109,16 +98,51 @@ class Draft:
         if self._planner:
             self._planner.memo.save()
 
-    def _plan(self, planner: Planner) -> Plan:
-        path, request = layout.SNAKEFILE_SETTINGS, self._request
+    @contextmanager
+    def _noting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.error = told(error)
+
+    def _plan(self, request: Request, planner: Planner) -> Plan:
+        path = layout.SNAKEFILE_SETTINGS
         in_snakefile = pickle.loads(path.read_bytes()) if has_own_rules() and path.exists() else ()
         written = in_force(request.assignments, layout.SNAKEFILE, in_snakefile)
         plan = make_plan(request, written, planner)
         if "html" in plan.formats:
             return plan
-        self._request = replace(request, assignments=(*request.assignments, "formats=html"))
         planner.tasks.clear()
-        return self._plan(planner)
+        assignments = (*request.assignments, "formats=html")
+        return self._plan(replace(request, assignments=assignments), planner)
+
+    def _look(self, plan: Plan) -> None:
+        """See which results there are, and ask for the others."""
+        self.survey.found, self.survey.unusable = {}, {}
+        tasks = plan.planner.tasks.values()
+        if self._occasion not in ("", self.reruns.confirmed):
+            # Only Snakemake knows whether the data that a rule makes is current.
+            self.survey.found = {task: None for task in tasks if task.stage in _OF_EXPERIMENTS}
+        self._note_backlog(plan)
+        backlog = set().union(*self._backlog.values())
+        by_subject: dict[str, list[Task]] = {}
+        for task in tasks:
+            if task.stage in (*_OF_EXPERIMENTS, "tikz_drawing") or task.name in backlog:
+                by_subject.setdefault(task.subject, []).append(task)
+        self.work = {s: work for s, own in by_subject.items() if (work := self._work(own)).tasks}
+        self.reruns.want(self.work, plan, self._occasion)
+        self.steps.update((t for t in tasks if t.stage == "formulas"), self.survey, set(self.work))
+
+    def _note_backlog(self, plan: Plan) -> None:
+        """The formulas that a sheet lacks when it is first seen, and whose tables are there.
+
+        They go through the workflow, which stores their verdicts for the next run.
+        """
+        for name, sheet in plan.sheets.items():
+            if sheet and name not in self._backlog:
+                missing = (t for t in sheet.formulas.values() if not self.survey.artifact(t))
+                ready = (task for task in missing if all(map(self.survey.artifact, task.needs)))
+                self._backlog[name] = {task.name for task in ready}
 
     def _of_own_rules(self, plan: Plan) -> str:
         """A digest of the files that were saved, any of which a rule of the course's may read."""

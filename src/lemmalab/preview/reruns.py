@@ -58,6 +58,11 @@ class Reruns:
         In a course with rules of its own, `occasion` changes with anything that they may read.
         """
         self._wanted, self._request, self._occasion = work, plan.request, occasion
+        self._failed = {
+            subject: failure
+            for subject, failure in self._failed.items()
+            if subject in work or subject.partition("/")[0] in plan.errors
+        }
         if not (run := self._run):
             return
         is_wasted = False

@@ -66,8 +66,8 @@ class _Handlers:
         session, address = self._session, Address.of(request.path_params["path"])
         if address.is_page:
             view = await asyncio.wrap_future(session.ask(partial(session.view, address)))
-            self._note(view.page)
-            return HTMLResponse(view.page.whole(), 404 if view.is_missing else 200)
+            self._note(page := view.page or Page())
+            return HTMLResponse(page.whole(), 404 if view.is_missing else 200)
         try:
             file = await asyncio.wrap_future(session.ask(partial(session.site.file, address)))
         except (InputError, OSError) as error:
@@ -97,9 +97,10 @@ class _Handlers:
             while True:
                 view = await views.get()
                 if views.empty():
-                    page, is_new = view.page, view.page.identity != shown
-                    patch = page.patch(self._sent.get(shown, ())) if is_new else None
-                    shown = self._note(page)
+                    patch = None
+                    if view.page and view.page.identity != shown:
+                        patch = view.page.patch(self._sent.get(shown, ()))
+                        shown = self._note(view.page)
                     yield f"data: {json.dumps(view._asdict() | {'page': patch})}\n\n"
         finally:
             session.post(partial(session.listeners.pop, tell, None))

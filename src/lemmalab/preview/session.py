@@ -7,7 +7,6 @@ import gc
 import sys
 import threading
 import time
-import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -17,9 +16,8 @@ from queue import Empty, SimpleQueue
 from typing import NamedTuple, TypeVar
 
 from lemmalab.build.watching import saves
-from lemmalab.errors import InputError, describe
 from lemmalab.preview.checker import Answer
-from lemmalab.preview.draft import Draft
+from lemmalab.preview.draft import Draft, told
 from lemmalab.preview.page import Page
 from lemmalab.preview.site import Address, Missing, Site
 
@@ -30,7 +28,7 @@ _INTERVAL = 0.1  # seconds between looks at a run
 class View(NamedTuple):
     """What a browser shows at an address."""
 
-    page: Page
+    page: Page | None  # if there has been a good one
     is_old: bool  # it is the last good page, since there is an error
     is_missing: bool
     errors: list[str]
@@ -42,7 +40,7 @@ class View(NamedTuple):
 class Session:
     def __init__(self, assignments: tuple[str, ...]) -> None:
         self._events: SimpleQueue[Callable[[], object]] = SimpleQueue()
-        self._draft = Draft(assignments, lambda *told: self.post(partial(self._answered, *told)))
+        self._draft = Draft(assignments, lambda *reply: self.post(partial(self._answered, *reply)))
         self.site = Site(self._draft)
         self.listeners: dict[Callable[[View], None], Address] = {}
         self._good: dict[Address, Page] = {}
@@ -133,11 +131,8 @@ class Session:
         draft, fault, is_missing = self._draft, [], False
         try:
             self._good[address] = self.site.page(address)
-        except (InputError, OSError) as error:
-            fault, is_missing = [describe(error)], isinstance(error, Missing)
-        except Exception as error:  # of ours; the next save may well get past it
-            traceback.print_exc()
-            fault = [f"lemmalab failed on this page: {type(error).__name__}: {error}"]
+        except Exception as error:
+            fault, is_missing = [told(error)], isinstance(error, Missing)
         sheets = [address.sheet] if address.sheet or not draft.plan else draft.plan.sheets
         running = [
             subject
@@ -147,7 +142,7 @@ class Session:
             and not draft.reruns.error(subject)
         ]
         return View(
-            self._good.get(address) or Page(),
+            self._good.get(address),
             bool(fault),
             is_missing,
             list(dict.fromkeys(fault + self._errors(address.sheet))),

@@ -142,7 +142,7 @@ def _check_uses(outline: Outline, sheet: str, experiments: Mapping[str, Experime
         for what, named in (("image", outline.images), ("file", outline.files)):
             for file in (file for file in named if not Path(file.path).is_file()):
                 faults.add(f"there is no {what} {file.path}", file.line)
-        for drawing in outline.drawings if not shutil.which("pdflatex") else ():
+        for drawing in (one for one in outline.drawings if not shutil.which("pdflatex")):
             remedy = "install TeX Live, or Debian's texlive-pictures"
             faults.add(f"a drawing needs pdflatex with TikZ: {remedy}", drawing.line)
 

@@ -50,12 +50,13 @@ export function morph(live, wanted) {
 
 // Do something to the page, and leave what is at the top of the window where it is.
 export function inPlace(change) {
-  const main = document.querySelector("main")?.getBoundingClientRect();
-  const marks = [];
-  for (let y = 60; main && scrollY > 0 && y < innerHeight / 2; y += 20) {
-    const mark = document.elementFromPoint(main.left + main.width / 4, y)?.closest(".prose > *, .head, .check, figure");
-    if (mark) marks.push([mark, mark.getBoundingClientRect().top]);
-  }
+  const inSight = (element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return bottom > 60 && top < innerHeight; // below the bar
+  };
+  const marks = [...document.querySelectorAll(".entry")].filter((entry) => scrollY > 0 && inSight(entry))
+    .flatMap((entry) => [...entry.querySelectorAll(".head, .prose > *")]).filter(inSight)
+    .map((mark) => [mark, mark.getBoundingClientRect().top]);
   change();
   const [mark, top] = marks.find(([mark]) => mark.checkVisibility()) ?? [];
   if (mark) scrollBy(0, mark.getBoundingClientRect().top - top);

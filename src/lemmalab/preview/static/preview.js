@@ -35,7 +35,8 @@ function patch({ identity, fixed, frame, parts }) {
     dispatchEvent(new CustomEvent("patched", { detail: changed.filter(Boolean) }));
   });
   document.title = wanted.title;
-  root.lang = wanted.documentElement.lang;
+  // Setting it, even to what it is, would have the whole page styled again.
+  if (root.lang !== wanted.documentElement.lang) root.lang = wanted.documentElement.lang;
   shown.page = identity;
   if (document.querySelector("[data-part]:empty")) location.reload();
 }
