@@ -47,7 +47,7 @@ def test_random_edits_give_the_page_of_a_fresh_start(sheet, question, outcome, e
         return remember(key, compute) if key.startswith("template") else compute()
 
     outcomes = [outcome("a"), outcome("b", verdict="refuted")]
-    state = {label: ((), (), 1) for label in "1234"}
+    state = dict.fromkeys("1234", ((), (), 1))
     for _ in range(150):
         label = rng.choice("1234")
         parts = [list(part) for part in state[label][:2]]
