@@ -138,3 +138,19 @@ def test_students_get_no_further_pages_of_a_pdf_image(sheet, question, tex_tools
     images = {"report/week/a.pdf": tmp_path / "a.pdf"}
     with pytest.raises(InputError, match=r"1.md:6: students would get every page"):
         tex(sheet(question("![a](a.pdf)"), images=images, edition="questions"))
+
+
+def test_students_get_nothing_of_a_withheld_question_but_its_number(sheet, question, words):
+    rest = (
+        "::: part\nAnswer: $x$ \\eqref{own}\n::: solution\nProved. $$y \\label{own}$$\n:::\n:::\n"
+    )
+    withheld = question("Asked.", rest, title="Titled\nwithheld: it may hold its answer")
+    texts = withheld, question("As in [](#1).", label="2")
+    solutions, students = words(sheet(*texts)), words(sheet(*texts, edition="questions"))
+    for text in ("Titled", "may hold its answer", "Asked.", "(a)", "Answer:", "Proved."):
+        assert text in solutions and text not in students
+    assert "As in 1." in students
+
+
+def test_a_line_that_only_starts_like_a_solution_is_not_refused(sheet, question, words):
+    assert "Solve" in words(sheet(question("Solve\n$$ x^2 = 4 $$"), edition="questions"))

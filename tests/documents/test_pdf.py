@@ -163,3 +163,8 @@ def test_headings_show_their_level(sheet, question, page, pdf):
     assert re.findall(r'"heading level(.)"', page(made)) == ["1", "2", "3"]
     sizes = _sizes(pdf(made))
     assert sizes["One"][0] > sizes["Two"][0] > sizes["Three"][0]
+
+
+def test_an_accent_may_stand_over_others(sheet, question, pdf):
+    asked = r"$\hat{\boldsymbol{\bar C}} + \dot{\bar a \bar b} + \hat{\smash{\hat C}}$"
+    assert pdf(sheet(question(asked))).read_bytes().startswith(b"%PDF")

@@ -84,3 +84,11 @@ def test_a_drawing_has_the_course_s_macros_and_no_comment(question, pdf_text, tm
 def test_a_fault_in_a_drawing_has_its_line(tex_tools, question, tmp_path):
     with pytest.raises(InputError, match=r"^report/week/1.md:8: .*\\nope is not known"):
         _draw(question, "```tikz\n\\node {a};\n\\nope\n```", tmp_path)
+
+
+def test_a_caption_goes_with_a_table_or_else_with_the_images_above_it(sheet, question, words):
+    images, table = "![](a.png) ![](b.png)", "| a |\n|---|\n| 1 |"
+    assert "Figure 1. Two. See 1" in words(
+        sheet(question(f"{images}\n\n: Two. {{#f}}\n\nSee \\ref{{f}}"))
+    )
+    assert "Table 1. One." in words(sheet(question(f"{images}\n\n: One.\n\n{table}")))

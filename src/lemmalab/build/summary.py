@@ -47,6 +47,9 @@ def summarise(build: Build) -> None:
             "No PDF, since pdflatex is not installed: install TeX Live "
             "(on Debian: apt install texlive-latex-recommended lmodern)."
         )
+    outlines = (outline for sheet in build.shown for outline in sheet.outlines)
+    if withheld := [outline.path for outline in outlines if outline.writeup.header.withheld]:
+        print(f"Withheld from students, by the front matter: {', '.join(withheld)}")
     if places:
         sheets = ((sheet.outlines, printed_in(sheet, build.survey)) for sheet in build.shown)
         print(coverage(sheets).summary)

@@ -80,7 +80,7 @@ class _Reader:
             if node.written:
                 givens = self._formula(node, node.written, givens)
             inner = self.block(node.title + node.children, givens)
-            if node.kind == "given" or node.kind not in BLOCKS:
+            if node.kind in ("given", "withheld") or node.kind not in BLOCKS:
                 givens = inner
             elif node.kind in _STATEMENTS:
                 # What a statement prints as {given} serves the answer that follows it.

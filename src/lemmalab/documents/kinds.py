@@ -33,6 +33,7 @@ BLOCKS = {
     **dict.fromkeys(
         ("erratum", "pitfall", "remark"), replace(_ANSWER, holders=(TOP, *_ASKING, "solution"))
     ),
+    "withheld": BlockKind("private", "answer", ()),  # all of a write-up whose front matter says so
     "given": BlockKind("private", "nowhere", (TOP, *_PROSE.holders), titled=False),
     "check": _EVIDENCE,
     "figure": _EVIDENCE,

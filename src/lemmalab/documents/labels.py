@@ -61,7 +61,7 @@ class Register:
         if reference.form == "tag":
             raise Fault(f"no equation is labelled '{label}'; {suggest(label, self.labels)}", line)
         if label not in self.works:
-            message = f"'{label}' is no label of this sheet and no key of report/references.bib"
+            message = f"'{label}' is no label of this sheet and no key of references.bib"
             hint = suggest(label, [*self.labels, *self.works])
             raise Fault(rf"{message}; {hint} (for an at sign write \@)", line)
         return None

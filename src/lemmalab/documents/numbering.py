@@ -68,6 +68,8 @@ def _lettered(nodes: Prose, outer: Prose) -> Prose:
     def change(node: Node) -> Node:
         if node.kind == "question":
             return node._replace(children=tuple(map(change, node.children)))
+        if node.kind == "withheld":
+            return node._replace(children=_lettered(node.children, outer))
         if node.kind != "part":
             return node
         own = (*outer, *as_prose(f"({letters[node.line]})"))

@@ -75,6 +75,7 @@ class Header:
     credit: str = ""
     due: str = ""
     language: str = ""
+    withheld: str = ""  # why students get none of it
     points: float | None = None
     lines: tuple[tuple[str, int], ...] = ()  # where each key stands
 

@@ -20,7 +20,7 @@ from lemmalab.documents.inputs import Edition, Experiment, Sheet, Source, Work
 from lemmalab.documents.maths.macros import read_macros
 from lemmalab.documents.outline import Drawing, Outline, check_sheet, language_of
 from lemmalab.documents.pictures import CONVERTERS
-from lemmalab.documents.sources import BIBLIOGRAPHY, macro_sources
+from lemmalab.documents.sources import bibliographies, macro_sources
 from lemmalab.errors import suggest
 from lemmalab.experiment import loader
 from lemmalab.results.digests import digest
@@ -59,7 +59,7 @@ def plan_sheet(
     settings: Settings,
     formats: Sequence[str],
 ) -> SheetPlan:
-    macros, works = macro_sources(files.name), _works(planner)
+    macros, works = macro_sources(files.name), _works(planner, files.name)
     read_macros(macros)  # a fault in them is reported once, and not for each write-up
     outlines = each_checked(lambda path: _outline(planner, path, macros), files.writeups)
     checks = [partial(_check_uses, outline, files.name, experiments) for outline in outlines]
@@ -112,14 +112,14 @@ def _outline(planner: Planner, path: Path, macros: Sequence[Source]) -> Outline:
     return planner.memo.get(digest(source.path, source.text, [m.text for m in macros]), parse)
 
 
-def _works(planner: Planner) -> dict[str, Work]:
+def _works(planner: Planner, sheet: str) -> dict[str, Work]:
     def parse() -> dict[str, Work]:
         from lemmalab.documents.bibtex import read_bibliography
 
-        return read_bibliography(Source(str(BIBLIOGRAPHY), text))
+        return {key: work for file in files for key, work in read_bibliography(file).items()}
 
-    text = read_text(BIBLIOGRAPHY) if BIBLIOGRAPHY.is_file() else ""
-    return planner.memo.get(digest("works", text), parse) if text else {}
+    files = bibliographies(sheet)
+    return planner.memo.get(digest("works", [file.text for file in files]), parse) if files else {}
 
 
 def _check_uses(outline: Outline, sheet: str, experiments: Mapping[str, ExperimentPlan]) -> None:

@@ -48,9 +48,9 @@ class Draft:
     inner: list["Draft"] = field(default_factory=list)
 
 
-def read_blocks(text: str, first_line: int, faults: Faults) -> Draft:
+def read_blocks(text: str, first_line: int, public: bool, faults: Faults) -> Draft:
     """The body of a write-up, as a block that holds all the others."""
-    opened = [Draft(Opener(TOP), first_line, public=True, closer="none")]
+    opened = [Draft(Opener(TOP), first_line, public, closer="none")]
     rows = (Line(row, number) for number, row in enumerate(text.split("\n"), first_line))
     for written in rows:
         holder = opened[-1]

@@ -13,9 +13,9 @@ from lemmalab.documents.words import LANGUAGE, LANGUAGE_RULE
 from lemmalab.errors import suggest
 
 _KEYS: dict[Kind, tuple[str, ...]] = {
-    "question": ("label", "title", "points"),
-    "section": ("section", "title"),
-    "sheet": ("title", "subtitle", "credit", "due", "language"),
+    "question": ("label", "title", "points", "withheld"),
+    "section": ("section", "title", "withheld"),
+    "sheet": ("title", "subtitle", "credit", "due", "language", "withheld"),
 }
 _FRONT = re.compile(r"\s*---+ *\n(.*?)^(?:---+|\.\.\.) *$", re.S | re.M)
 _QUOTED = re.compile(r"""(?:"((?:\\.|[^"\\])*)"|'((?:''|[^'])*)')(?:\s+#.*)?""")
@@ -50,6 +50,7 @@ def read_header(text: str, first_line: int, is_sheet: bool, faults: Faults) -> H
     with faults.caught():
         points = read_points(values.get("points", ""), lines.get("points", 1))
     texts = {key: values.get(key, "") for key in _KEYS["sheet"]}
+    texts["withheld"] = values.get("withheld", "") or "yes" * ("withheld" in values)
     return Header(kind, label, **texts, points=points, lines=tuple(lines.items()))
 
 

@@ -21,7 +21,7 @@ _WHICH = r"(?: (?:to|of|for) [^.:]{1,40}| ?\(?[0-9a-z][0-9.]{0,5}[a-z]?\)?)?"
 _HEADING = re.compile(
     rf"(?:^[\s>+(\[-]*(?=(?-i:[A-Z]))|^[\s>]*(?:#+|[!?]{{3}}\+?|\[!)[ *_]*|(?<![\w*])[*_]{{1,3}}"
     rf"|<(?:b|strong|em|i|u)>|\\(?:text..|emph|underline)\{{)"
-    rf"(?:(?:model |sample |worked )?{_EITHER}{_WHICH}(?:[*_}}\]]|</\w+>)* ?"
+    rf"(?:(?:model |sample |worked )?{_EITHER}(?![a-z]){_WHICH}(?:[*_}}\]]|</\w+>)* ?"
     rf"(?:[.:](?![\s*]*[_.…]{{3}})|$)"
     rf"|(?-i:Solution|SOLUTION)(?:[*_}}]|</))",
     re.I,

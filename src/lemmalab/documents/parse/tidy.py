@@ -67,10 +67,29 @@ def tidy_blocks(nodes: list[Node], faults: Faults) -> Prose:
     for at, node in enumerate(joined):
         if node.kind == "target":
             faults.add(f"({node.label})= labels nothing, or what has a label already", node.line)
-        elif node.kind == "caption" and node.text.startswith(":"):
-            faults.add(
-                "': ' starts a caption, and no table is beside it; for a colon write \\:", node.line
+        elif (
+            node.kind == "caption"
+            and node.text.startswith(":")
+            and at
+            and _is_pictures(joined[at - 1])
+        ):
+            joined[at] = Node(
+                "picture",
+                "",
+                joined[at - 1].children,
+                joined[at - 1].line,
+                node.children,
+                node.label,
             )
+            joined[at - 1] = Node("")
+        elif node.kind == "caption" and node.text.startswith(":"):
+            problem = "': ' starts a caption, and no table or picture is beside it"
+            faults.add(f"{problem}; for a colon write \\:", node.line)
         elif node.kind == "caption":
             joined[at] = Node("paragraph", "", (*as_prose(node.text), *node.children), node.line)
-    return tuple(joined)
+    return tuple(node for node in joined if node.kind)
+
+
+def _is_pictures(node: Node) -> bool:
+    kinds = {one.kind for one in node.children if one.kind != "text" or one.text.strip()}
+    return node.kind.endswith("paragraph") and kinds <= {"image", "tikz"}

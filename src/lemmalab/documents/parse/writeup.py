@@ -21,8 +21,8 @@ from lemmalab.documents.parse.marks import declarations, named
 from lemmalab.documents.parse.openers import split_label
 from lemmalab.documents.parse.prose import ProseReader
 from lemmalab.documents.parse.structure import check_structure, read_options
-from lemmalab.documents.parse.titles import read_title
-from lemmalab.documents.tree import Node, Prose, Writeup, walk
+from lemmalab.documents.parse.titles import read_line, read_title
+from lemmalab.documents.tree import Node, Prose, Writeup, as_prose, walk
 
 MAX_CHARACTERS = 200_000
 TITLES = ("title", "subtitle", "credit", "due")
@@ -41,12 +41,22 @@ def read_writeup(source: Source, macros: Sequence[Source]) -> Writeup:
         for key in TITLES:
             with faults.caught():
                 read_title(getattr(header, key), known, header.line(key))
-        top = read_blocks(text[end:], text.count("\n", 0, end) + 1, faults)
+        top = read_blocks(text[end:], text.count("\n", 0, end) + 1, not header.withheld, faults)
         has_givens = _has_givens(top)
         file = _File(source.path, text, faults, known, bool(_KRAMDOWN.search(text)), has_givens)
         blocks = named(file.read(top), header.kind == "question", has_givens, faults)
         header = check_structure(header, blocks, faults)
-    return Writeup(source.path, header, blocks)
+    writeup = Writeup(source.path, header, blocks)
+    return _withheld(writeup, known) if header.withheld else writeup
+
+
+def _withheld(writeup: Writeup, macros: Macros) -> Writeup:
+    """All in one private block, with its title. Only a sheet keeps that."""
+    header = writeup.header
+    own = "" if header.kind == "sheet" else header.title
+    title = (*read_line(own and f"{own}: ", macros), *as_prose(header.withheld))
+    block = Node("withheld", "", writeup.blocks, header.line("withheld"), title)
+    return Writeup(writeup.path, replace(header, title=header.title.removeprefix(own)), (block,))
 
 
 def _is_sheet(path: str) -> bool:
