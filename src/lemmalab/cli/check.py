@@ -45,6 +45,31 @@ def check(targets: Sequence[str], givens: Sequence[str]) -> bool:
     return _check_files([Path(file) for file in dict.fromkeys(files)])
 
 
+def suggest_givens(targets: Sequence[str], givens: Sequence[str]) -> None:
+    """Print a draft for each write-up. Nothing is written, and nothing is judged."""
+    from lemmalab.formulas.suggest import draft_givens
+
+    if givens:
+        raise InputError("--suggest drafts the givens, and takes none")
+    each_checked(_require_writeup, targets)
+    files = [Path(file) for file in dict.fromkeys(targets)]
+    for file, (writeup, formulas, _) in zip(
+        files, each_checked(partial(_read, sheets=cache(_Sheet)), files), strict=True
+    ):
+        macros = read_macros(_macros(*_place(file.parent.resolve())))
+        draft = draft_givens(writeup, read_text(file), macros, formulas)
+        print(f"{file}: a draft, to read and then paste below the front matter\n\n::: given")
+        print(*(f"${tex}$ <!-- line {line} -->\n" for tex, line in draft.givens), ":::\n", sep="")
+        for tex, line in draft.definitions:
+            print(f"{file}:{line}: put {{given}} after this definition: {tex[:70]}")
+        if draft.missing:
+            left = ", ".join(f"${name}$ (line {line})" for name, line in draft.missing.items())
+            print(f"Symbols left: {left}")
+        for reason, line in draft.unreadable:
+            print(f"{file}:{line}: {reason}")
+        print(f"With the draft, {draft.readable} of {draft.displays} displays can be read.\n")
+
+
 def _is_file_name(target: str) -> bool:
     return bool(_WRITEUP.fullmatch(target) or not _RELATION.search(target))
 
