@@ -8,7 +8,7 @@ LAYERS = [
     {"errors", "outcome", "locations"},
     {"results", "text", "claims"},
     {"documents"},
-    {"formulas"},
+    {"formulas", "importer"},
     {"experiment"},
     {"build"},
     {"preview"},

@@ -1,0 +1,1 @@
+"""From a LaTeX source to blocks of prose. No TeX is run."""

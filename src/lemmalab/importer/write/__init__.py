@@ -1,0 +1,1 @@
+"""Questions to the files of a sheet."""

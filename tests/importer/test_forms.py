@@ -1,0 +1,267 @@
+"""Each usual form of a sheet gives its questions, and keeps its solutions from students."""
+
+import pytest
+from latex_sheets import document, imported
+
+
+def two(template):
+    """Two questions, from a template with ASK and SAY in it."""
+    texts = (("Show ASKa.", "SAYa."), ("Find ASKb.", "SAYb."))
+    return "\n\n".join(
+        template.replace("ASK", "\0").replace("SAY", say).replace("\0", ask).replace("NUM", str(n))
+        for n, (ask, say) in enumerate(texts, 1)
+    )
+
+
+def listed(template, name="enumerate"):
+    return f"\\begin{{{name}}}{two(template)}\\end{{{name}}}"
+
+
+EXERCISE = r"\begin{exercise}ASK\end{exercise}"
+FORMS = {
+    "exam": (listed(r"\question ASK\begin{solution}[2in]SAY\end{solution}", "questions"), ""),
+    "exam, boxed": (listed(r"\question[2] ASK\begin{solutionorbox}[2in]SAY\end{solutionorbox}", "questions"), ""),
+    "exam, line": (listed(r"\question ASK\answerline[SAY]", "questions"), ""),
+    "exam, filled in": (listed(r"\question ASK \fillin[SAY] is it.", "questions"), ""),
+    "exam, switch": (listed(r"\question ASK \ifprintanswers SAY\else\vspace{3cm}\fi", "questions"), ""),
+    "environments": (two(EXERCISE + r"\begin{solution}SAY\end{solution}"), ""),
+    "nested": (two(r"\begin{problem}ASK\begin{answer}SAY\end{answer}\end{problem}"), ""),
+    "proof": (two(EXERCISE + r"\begin{proof}SAY\end{proof}"), r"\newtheorem{exercise}{Exercise}"),
+    "theorem's title": (two(r"\begin{xx}ASK\end{xx}\begin{yy}SAY\end{yy}"), r"\newtheorem{xx}{Aufgabe}\newtheorem*{yy}{L\"osung}"),
+    "text after": (two(EXERCISE + "SAY"), ""),
+    "claim before a proof": (two(EXERCISE + r"SAY\begin{proof}Plain.\end{proof}"), ""),
+    "sections": (two(r"\section{Sums}ASK \textbf{Solution:} SAY"), ""),
+    "subsections": (two(r"\section*{Problem NUM}ASK\subsection*{Solution}SAY"), ""),
+    "bold": (two(r"\noindent{\bf Exercise NUM.} ASK\\ {\em Answer.} SAY"), ""),
+    "typed": (two("NUM. ASK\n\nSolution: SAY"), ""),
+    "items": (listed(r"\item ASK \textbf{Solution}: SAY"), ""),
+    "item labels": (listed(r"\item[NUM.] ASK \item[Solution:] SAY"), ""),
+    "quoted": (two(r"\section{}\begin{quote}ASK\end{quote}SAY"), ""),
+    "theorems": (two(r"\begin{theorem}ASK\end{theorem}\begin{proof}SAY\end{proof}"), ""),
+    "comment": (listed("\\item ASK\n%% BEGIN SOLUTION\nSAY\n%% END SOLUTION\n"), ""),
+    "key": (listed(r"\item ASK") + r"\section*{Solutions}" + listed(r"\item SAY"), ""),
+    "numbered key": (two(EXERCISE) + r"\section*{Answers}" + two(r"\textbf{Solution NUM.} SAY"), ""),
+    "command": (listed(r"\item ASK\sol{SAY}"), r"\newcommand{\sol}[1]{}"),
+    "two arguments": (two(r"\qa{ASK}{SAY}"), r"\newcommand{\qa}[2]{\section{Q}#1\par\textit{Solution.} #2}"),
+    "delimited": (listed(r"\item ASK\answer SAY\done"), r"\def\answer#1\done{#1}"),
+    "abbreviations": (listed(r"\item ASK\bs SAY\es"), r"\def\bs{\begin{solution}}\def\es{\end{solution}}"),
+    "headed box": (listed(r"\item ASK\begin{bx}SAY\end{bx}"), r"\newtcolorbox{bx}{colback=red,title={Solution}}"),
+    "newif": (listed(r"\item ASK\ifsol SAY\fi"), r"\newif\ifsol"),
+    "opposite": (listed(r"\item ASK\ifhidesolutions\else SAY\fi"), r"\newif\ifhidesolutions\hidesolutionstrue"),
+    "students": (listed(r"\item ASK\ifstudent\else SAY\fi"), r"\newif\ifstudent"),
+    "unless": (listed(r"\item ASK\unless\ifsol\else SAY\fi"), r"\newif\ifsol"),
+    "ifnum": (listed(r"\item ASK\ifnum\solutions=1 SAY\fi"), r"\def\solutions{0}"),
+    "ifnum, off": (listed(r"\item ASK\ifnum\solutions=0\else SAY\fi"), r"\def\solutions{0}"),
+    "ifx": (listed(r"\item ASK\ifx\answers\undefined\else SAY\fi"), ""),
+    "ifdefined": (listed(r"\item ASK\ifdefined\withsol SAY\fi"), ""),
+    "boolean": (listed(r"\item ASK\ifthenelse{\NOT\boolean{key}}{}{SAY}"), r"\newboolean{key}"),
+    "equal": (listed(r"\item ASK\ifthenelse{\equal{\mode}{solutions}}{SAY}{}"), r"\def\mode{plain}"),
+    "toggle": (listed(r"\item ASK\iftoggle{answers}{SAY}{}"), r"\newtoggle{answers}"),
+    "macro with a switch": (listed(r"\item ASK\x{SAY}"), r"\newif\ifsol\newcommand{\x}[1]{\ifsol#1\fi}"),
+    "defined twice": (listed(r"\item ASK\x{SAY}"), r"\newif\ifsol\ifsol\newcommand{\x}[1]{#1}\else\newcommand{\x}[1]{}\fi"),
+    "defined again": (listed(r"\item ASK\x{SAY}"), r"\newif\ifsol\newcommand{\x}[1]{#1}\ifsol\else\renewcommand{\x}[1]{}\fi"),
+    "environment twice": (listed(r"\item ASK\begin{x}SAY\end{x}"), r"\newif\ifsol\ifsol\newenvironment{x}{}{}\else\excludecomment{x}\fi"),
+    "environ": (listed(r"\item ASK\begin{x}SAY\end{x}"), r"\newif\ifsol\NewEnviron{x}{\ifsol\BODY\fi}"),
+    "swallowed": (listed(r"\item ASK\begin{x}SAY\end{x}"), r"\newif\ifsol\newenvironment{x}{\ifsol\else\expandafter\comment\fi}{}"),
+    "let switch": (listed(r"\item ASK\ifsol SAY\fi"), r"\let\ifsol\iftrue"),
+    "macro as a switch": (listed(r"\item ASK\showsol SAY\fi"), r"\newcommand{\showsol}{\iftrue}"),
+    "let macro": (listed(r"\item ASK\x{SAY}"), r"\newif\ifsol\ifsol\newcommand{\x}[1]{#1}\else\let\x\phantom\fi"),
+    "gobbled": (listed(r"\item ASK\x{SAY}"), r"\makeatletter\ifsol\let\x\relax\else\let\x\@gobble\fi"),
+    "early end": (listed(r"\item ASK") + r"\ifsol\else\end{document}\fi\section*{Solutions}" + listed(r"\item SAY"), ""),
+    "answers package": (listed(r"\item ASK\begin{sl}SAY\end{sl}"), r"\Newassociation{sl}{Soln}{ans}"),
+    "brackets": (listed(r"\item ASK\hfill [Ans. SAY]"), ""),
+    "options": (two(r"\begin{exercise}[points=4, title={A, b}]ASK\end{exercise}\begin{solution}SAY\end{solution}"), ""),
+    "heading in a solution": (two(EXERCISE + r"\begin{solution}So.\end{solution}\subsection*{Second way}SAY"), ""),
+    "item in a switch": (listed(r"\item ASK\ifsol\item[] SAY\fi"), r"\newif\ifsol"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_form_gives_each_question_its_own_solution(form):
+    sheet = imported(document(*FORMS[form]))
+    assert not sheet.notes.withheld
+    assert [one.label for one in sheet.questions] == ["1", "2"]
+    assert "ASKa" in sheet.public and "ASKb" in sheet.public and "SAY" not in sheet.public
+    for question, letter in zip(sheet.questions, "ab", strict=True):
+        text = sheet.files[question.path.rpartition("/")[2]]
+        assert f"ASK{letter}" in text and f"SAY{letter}" in text.partition("::: solution")[2]
+
+
+INSIDE = {
+    "a sentence": r"The sum is \ans{SAY} exactly.",
+    "a formula": r"Complete $1 + 1 = \ans{\text{SAY}}$.",
+    "a display": r"Complete \[ x = \ifsol \text{SAY} \else \square \fi \]",
+    "a table": r"Fill in \begin{tabular}{ll} a & b \\ c & \ans{SAY} \end{tabular}",
+    "a drawing": r"Draw \begin{tikzpicture}\draw (0,0)--(1,1);\ifsol\node{SAY};\fi\end{tikzpicture}",
+    "a footnote": r"Why?\footnote{Think \ans{SAY}.}",
+    "a caption": r"Why?\begin{table}\begin{tabular}{ll}a&b\\c&d\end{tabular}\caption{It is \ans{SAY}}\end{table}",
+    "a label": r"Choose. \begin{itemize}\item[\ans{SAY}] one \item two\end{itemize}",
+    "a hint": r"Why? \begin{hint}Think. \ans{SAY}\end{hint}",
+    "a theorem": r"Prove it. \begin{lemma}All is well. \ans{SAY}\end{lemma}",
+    "pseudo-code": r"Complete \begin{algorithmic}\State return \ans{SAY}\end{algorithmic}",
+    "a filled formula": r"Complete $1 + 1 = \fillin[SAY]$.",
+    "a blank": r"The sum is \blank{SAY}.",
+    "a link": r"See \href{https://example.org}{this \ans{SAY}}.",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("place", INSIDE)
+def test_an_answer_inside_the_statement_goes_to_the_solution(place):
+    body = rf"\begin{{exercise}}ASK {INSIDE[place]}\end{{exercise}}"
+    sheet = imported(document(body, r"\newif\ifsol\newcommand{\ans}[1]{#1}"))
+    assert "ASK" in sheet.public and "SAY" not in sheet.public and "SAY" in sheet.text(False)
+
+
+SOLVED = r"\item Find it. \begin{solution}Easy.\end{solution}"
+DOUBTS = {
+    "a switch": (rf"{SOLVED}\item Show ASK. \ifextra SAY\fi", r"\newif\ifextra"),
+    "a switch in a macro": (rf"{SOLVED}\item Show ASK. \x{{SAY}}", r"\newif\ifb\newcommand{\x}[1]{\ifb#1\fi}"),
+    "a macro under a switch": (rf"{SOLVED}\item Show ASK. \x{{SAY}}", r"\newif\ifb\ifb\def\x#1{}\else\def\x#1{#1}\fi"),
+    "an optional environment": (rf"{SOLVED}\item Show ASK. \begin{{x}}SAY is here\end{{x}}", r"\includecomment{x}"),
+    "an unknown environment": (rf"{SOLVED}\item Show ASK. \begin{{x}}SAY is here\end{{x}}", ""),
+    "an unknown command": (rf"{SOLVED}\item Show ASK. \x{{SAY}}", ""),
+    "reasoning": (rf"{SOLVED}\item Show ASK. We have SAY.", ""),
+    "colour": (rf"{SOLVED}\item Show ASK. \textcolor{{red}}{{SAY}}", ""),
+    "white": (rf"\item Show ASK \textcolor{{white}}{{SAY}}. \begin{{solution}}So.\end{{solution}}{SOLVED}", ""),
+    "a box": (rf"{SOLVED}\item Compute ASK: $\boxed{{\text{{SAY}}}}$", ""),
+    "a further paragraph": (f"{SOLVED}\\item Compute ASK.\n\nSAY", ""),
+    "no marker": (r"\item Why? Answer: So. \item Is it ASK or SAY?", ""),
+    "a second marker": (r"\item Why? Solution: So. Show ASK. Solution: SAY \item Why? Solution: So.", ""),
+    "a bold choice": (rf"{SOLVED}\item Choose ASK. \begin{{itemize}}\item no \item \textbf{{SAY}}\end{{itemize}}", ""),
+    "a cell": (rf"{SOLVED}\item Find ASK. \begin{{tabular}}{{ll}}a&b\\ Answer: SAY&d\end{{tabular}}", ""),
+    "a name that could mean either": (rf"{SOLVED}\item Show ASK. \ifcoveranswers\else SAY\fi", ""),
+    "a definition that is swapped": (rf"{SOLVED}\item Show ASK. \x{{SAY}}", "\\newcommand{\\x}[1]{#1}\n%\\newcommand{\\x}[1]{}"),
+    "a footnote": (rf"{SOLVED}\item Show ASK.\footnote{{Answer: SAY}}", ""),
+    "a style": (rf"{SOLVED}\item Draw ASK. \tikz\node[x]{{SAY}};", r"\ifsol\tikzset{x/.style=red}\else\tikzset{x/.style=white}\fi"),
+    "a colour that changes": (rf"\item Why ASK \textcolor{{x}}{{SAY}}?\begin{{solution}}So.\end{{solution}}{SOLVED}", r"\ifsol\colorlet{x}{red}\else\colorlet{x}{white}\fi"),
+    "a colour": (rf"{SOLVED}\item Draw ASK. \tikz\node[\ifsol red\else white\fi]{{SAY}};", ""),
+    "a listing": (f"{SOLVED}\\item Complete ASK.\n\\begin{{lstlisting}}\nx = (*@\\sol{{SAY}}@*)\n\\end{{lstlisting}}", ""),
+    "a claim": ("\\item Is it ASK?\n\nSAY it is.\\begin{proof}So.\\end{proof}\\item Why?\\begin{proof}So.\\end{proof}", ""),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("doubt", DOUBTS)
+def test_in_doubt_nothing_of_that_question_reaches_students(doubt):
+    items, preamble = DOUBTS[doubt]
+    sheet = imported(document(rf"\begin{{enumerate}}{items}\end{{enumerate}}", preamble))
+    [(file, place, _)] = sheet.notes.withheld
+    assert "ASK" not in sheet.public and "SAY" not in sheet.public
+    assert "SAY" in sheet.files[file] and "ASK" in sheet.text(False) and place.line >= 4
+    assert "Find it" in sheet.public or "Why?" in sheet.public
+
+
+def test_a_source_that_promises_solutions_and_marks_none_is_withheld():
+    body = listed(r"\item ASK SAY")
+    assert "ASK" in imported(document(body, r"\title{Sheet 2}")).public
+    assert "ASK" not in imported(document(body), name="sheet2_sol.tex").public
+    sheet = imported(document(body, r"\title{Sheet 2 -- Solutions}"))
+    assert sheet.public.strip() == "Sheet 2" and len(sheet.notes.withheld) == 2
+
+
+def test_a_file_that_is_named_as_a_solution_is_not_shown():
+    files = {"q1-sol.tex": "SAY it."}
+    sheet = imported(document(r"\begin{exercise}Why? \input{q1-sol}\end{exercise}"), files)
+    assert "SAY" not in sheet.public and "SAY" in sheet.markdown
+
+
+def test_options_name_what_is_not_known():
+    body = two(r"\begin{aa}ASK \begin{dd}Shown.\end{dd}\bb{Think.}\end{aa}\ifcc SAY\fi")
+    kinds = {"aa": "question", "bb": "hint", "ifcc": "solution", "dd": "public"}
+    sheet = imported(document(body, r"\newif\ifcc"), **kinds)
+    assert len(sheet.questions) == len(sheet.nodes("hint")) == len(sheet.nodes("solution")) == 2
+    assert "Shown." in sheet.public and "SAY" not in sheet.public
+
+
+def test_an_exam_becomes_write_ups_as_a_person_would_type_them():
+    body = r"""
+\begin{questions}
+\titledquestion{Sums}
+Let $n \ge 1$. % from last year
+\begin{parts}
+  \part[2\half] Find the sum.\label{first}
+  \begin{solution} It is $n$. \end{solution}
+  \part Use (\ref{first}).
+  \begin{subparts}
+    \subpart[1] Which is larger?
+    \begin{choices} \choice One \CorrectChoice Two \end{choices}
+
+    Hint: count.
+  \end{subparts}
+\end{parts}
+\uplevel{The rest is harder.}
+\question[4] Why? \fillwithlines{2in}
+\end{questions}"""
+    files = imported(document(body, r"\title{Quiz 1}\author{A. Teacher}", "exam")).files
+    assert files["sheet.md"] == "---\ntitle: Quiz 1\ncredit: A. Teacher\n---\n"
+    assert files["01-sums.md"] == (
+        "---\nlabel: 1\ntitle: Sums\n---\n"
+        "::: question\nLet $n \\ge 1$. <!-- from last year -->\n:::\n\n"
+        "::: part {points=2.5 #first}\nFind the sum.\n\n::: solution\nIt is $n$.\n:::\n:::\n\n"
+        "::: part\nUse \\ref{first}.\n\n"
+        "::: part {points=1}\nWhich is larger?\n\nA.  One\nB.  Two\n\n"
+        "::: solution\nB\\. Two\n:::\n\n::: hint\ncount.\n:::\n:::\n:::\n"
+    )
+    assert files["02.md"] == (
+        "---\nlabel: 2\npoints: 4\n---\n::: question {space=5cm}\nThe rest is harder.\n\nWhy?\n:::\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("head", "label", "title", "points"),
+    [
+        (r"\section*{Problem 7: Tails (10 points)}", "7", "Tails", 10),
+        (r"\section*{Exercise 2.3 [4 marks] -- The $L^2$ case}", "2.3", "The $L^2$ case", 4),
+        (r"\textbf{Question Three} (5 pts)", "3", "", 5),
+        (r"\textbf{Problem 4 (Markov).}", "4", "Markov", None),
+        (r"\setcounter{section}{4}\section{Exercise}", "5", "", None),
+        (r"\begin{enumerate}[start=6]\item {[1.5 points]} \textbf{Bayes.}", "6", "Bayes", 1.5),
+    ],
+)
+def test_a_heading_gives_the_number_the_title_and_the_points(head, label, title, points):
+    end = r"\end{enumerate}" * ("enumerate" in head)
+    [question] = imported(document(rf"{head} Show it. \textbf{{Solution.}} So.{end}")).questions
+    assert (question.label, question.title, question.points) == (label, title, points)
+
+
+def test_points_that_do_not_add_up_stay_as_text():
+    body = r"\begin{questions}\question[5] A\begin{parts}\part[1] B\part[1] C\end{parts}\end{questions}"
+    sheet = imported(document(body, kind="exam"))
+    assert sheet.questions[0].points == 2 and "(5 points)" in sheet.public
+
+
+def test_sections_group_questions_and_keep_their_numbers():
+    body = r"\section*{Sums}Read this." + two(EXERCISE) + r"\section*{Limits}" + two(EXERCISE)
+    sheet = imported(document(body, r"\newtheorem{exercise}{Exercise}"))
+    assert [one.label for one in sheet.questions] == ["A.1", "A.2", "B.3", "B.4"]
+    assert {one.title for one in sheet.outlines if one.kind == "section"} == {"Sums", "Limits"}
+
+
+def test_letters_that_start_again_are_the_solutions_and_no_parts():
+    body = (
+        "\\section*{Problem 1}(a) Why?\n\n(b) How?\n\nSolution:\n\n(a) SAY.\n\n(b) SAY.\n\n(c) SAY."
+    )
+    sheet = imported(document(body))
+    assert len(sheet.nodes("part")) == 2 and "How?" in sheet.public and "SAY" not in sheet.public
+
+
+QUESTIONS_ONLY = [
+    "Consider the code.\n\\begin{verbatim}\nprint(1)\n\\end{verbatim}\nWhat does it print?",
+    "Solve\n\\[ x^2 = 4 \\]",
+    "Let $f$ be convex.\n\nShow that $f$ is continuous, and hence deduce the claim.\n\nHint: draw it.",
+    "Compute the following:\n\\begin{enumerate}\\item $1 + 1$ \\item $2 + 2$\\end{enumerate}",
+    "Fit a line to the data.\n\nGood luck!",
+]
+
+
+def test_a_sheet_of_questions_alone_is_not_withheld():
+    items = "".join(rf"\item {text}" for text in QUESTIONS_ONLY)
+    sheet = imported(document(rf"\begin{{enumerate}}{items}\end{{enumerate}}"))
+    assert len(sheet.questions) == 5 and sheet.notes.withheld == []
+
+
+def test_a_user_may_vouch_for_plain_text_and_not_for_a_switch():
+    source = document(
+        r"\begin{enumerate}\item Why? We have ASK. \item Why? \ifx\a\b\fi\ifextra SAY\fi\end{enumerate}"
+    )
+    sheet = imported(source, all_marked=True)
+    assert "ASK" in sheet.public and "SAY" not in sheet.public
