@@ -18,7 +18,8 @@ test-oldest:
 	uv venv --quiet --clear --python 3.11 .venv/oldest
 	uv pip install --quiet --python .venv/oldest --resolution lowest-direct --editable .
 	uv pip install --quiet --python .venv/oldest pytest pytest-xdist hypothesis h5py joblib
-	$(subst .venv,.venv/oldest,$(PYTEST)) -m "not slow" --ignore tests/documents/test_browser.py
+	$(subst .venv,.venv/oldest,$(PYTEST)) -m "not slow" \
+		--ignore tests/documents/test_browser.py --ignore tests/preview/test_live.py
 	cd .venv/oldest && bin/lemmalab init course && cd course && ../bin/lemmalab run
 
 lint: .venv/installed
@@ -35,6 +36,7 @@ bench: .venv/installed
 	$(INSTALL) --constraint requirements.lock --requirement benchmarks/requirements.txt
 	.venv/bin/python benchmarks/run.py
 	.venv/bin/python benchmarks/commands.py
+	.venv/bin/python benchmarks/preview.py
 
 lock:
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \

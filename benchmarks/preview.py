@@ -18,8 +18,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,6 +38,8 @@ _WATCH = """(condition) => new Promise((done, fail) => {
     const look = () => holds() ? setTimeout(() => done(Date.now())) : requestAnimationFrame(look);
     requestAnimationFrame(look);
 })"""
+# A solution as far as the first relation of its first display, if no block stands before that.
+_DISPLAY = re.compile(r"(::: solution\n)((?:(?!\$\$|:::).)*\$\$[^$]*?(?:\\[lg]e |= ))", re.DOTALL)
 _numbers = itertools.count(int(time.time()) % 100_000)  # no edit has been seen before
 
 
@@ -45,39 +48,31 @@ class Case(NamedTuple):
     folder: Path
     sheet: str
     question: str
-    step: str  # a pattern for the end of a step that stays true with a number added to it
+
+    @property
+    def writeup(self) -> Path:
+        return self.folder / f"report/{self.sheet}/{self.question}.md"
 
 
 def edit_word(case: Case) -> str:
-    path, word = case.folder / f"report/{case.sheet}/{case.question}.md", f"Idea{next(_numbers)}"
-    path.write_text(re.sub(r"Idea\d*", word, path.read_text()))
+    word = f"Idea{next(_numbers)}"
+    case.writeup.write_text(re.sub(r"Idea\d*", word, case.writeup.read_text()))
     return word
 
 
-def edit_step(case: Case) -> str:
-    path, number = case.folder / f"report/{case.sheet}/{case.question}.md", str(next(_numbers))
-    text, count = re.subn(rf"({case.step})( . \d+)?", rf"\1 + {number}", path.read_text())
-    assert count == 1
-    path.write_text(text)
-    return number
+def edit_formula(case: Case) -> str:
+    """A space in its solution's first display, to have it checked again, and a word to see."""
+    word, text = f"Word{next(_numbers)}", case.writeup.read_text()
+    case.writeup.write_text(_DISPLAY.sub(rf"\1{word} \2 ", text, count=1))
+    return word
 
 
 def add_equation(case: Case) -> str:
     """It moves the number of every later one."""
-    path, number = case.folder / f"report/{case.sheet}/{case.question}.md", str(next(_numbers))
+    number, text = str(next(_numbers)), case.writeup.read_text()
     equation = f"$${number} > 0 \\label{{eq:{number}}}$$\n"
-    path.write_text(path.read_text().replace("::: question\n", f"::: question\n{equation}"))
+    case.writeup.write_text(text.replace("::: question\n", f"::: question\n{equation}"))
     return number
-
-
-@contextmanager
-def restored(case: Case) -> Iterator[None]:
-    path = case.folder / f"report/{case.sheet}/{case.question}.md"
-    text = path.read_text()
-    try:
-        yield
-    finally:
-        path.write_text(text)
 
 
 @contextmanager
@@ -114,31 +109,30 @@ def until(tab: Page, condition: str, start: float) -> float:
 
 
 def ours(browser: Browser, case: Case) -> dict[str, list[float]]:
-    times: dict[str, list[float]] = {"prose": [], "formula": [], "verdict": [], "new number": []}
+    """Formulas are edited in up to 20 questions, since what a verdict costs varies widely."""
+    times: dict[str, list[float]] = defaultdict(list)
     command = [str(BIN / "lemmalab"), "preview", "--no-open", "--set", "formats=html"]
-    entry = f"document.getElementById('q-{case.question}')"
-    page = f"{case.sheet}.html#q-{case.question}"
-    with restored(case), served(browser, case.folder, command, page) as tab:
-        tab.get_by_text("up to date").wait_for()
+    paths = sorted(case.writeup.parent.glob("*.md"))
+    others = [case._replace(question=p.stem) for p in paths if _DISPLAY.search(p.read_text())]
+    edits = [("prose", edit_word, case)] * ROUNDS + [("new equation", add_equation, case)] * 3
+    edits += [("formula", edit_formula, one) for one in others[:: -(-len(others) // 20)]]
+    is_current = "document.documentElement.dataset.preview === 'current'"
+    texts = {one.writeup: one.writeup.read_text() for _, _, one in edits}
+    with ExitStack() as stack:
+        for path, text in texts.items():
+            stack.callback(path.write_text, text)
+        tab = stack.enter_context(served(browser, case.folder, command, f"{case.sheet}.html"))
+        tab.wait_for_function(is_current)
         time.sleep(2)
-        for _ in range(ROUNDS):
-            time.sleep(0.5)
-            start, word = time.time(), edit_word(case)
-            times["prose"].append(until(tab, f"{entry}.textContent.includes('{word}')", start))
-            time.sleep(0.5)
-            start, number = time.time(), edit_step(case)
-            times["formula"].append(until(tab, f"{entry}.textContent.includes('{number}')", start))
-            steps = f"[...{entry}.querySelectorAll('.steps')]"  # which quote a step with a verdict
-            sign = f"{steps}.some((one) => one.textContent.includes('{number}'))"
-            times["verdict"].append(until(tab, sign, start))
-            tab.get_by_text("up to date").wait_for()
-        for _ in range(3):
-            time.sleep(0.5)
-            start, number = time.time(), add_equation(case)
-            times["new number"].append(
-                until(tab, f"{entry}.textContent.includes('{number}')", start)
-            )
-            tab.get_by_text("up to date").wait_for()
+        for name, edit, one in edits:
+            entry = f"document.getElementById('q-{one.question}')"
+            tab.evaluate(f"{entry}.scrollIntoView()")
+            time.sleep(0.7)
+            start, word = time.time(), edit(one)
+            times[name].append(until(tab, f"{entry}.textContent.includes('{word}')", start))
+            verdict = until(tab, is_current, start)
+            if name == "formula":
+                times["verdict"].append(verdict)
     return times
 
 
@@ -174,16 +168,9 @@ def with_run(case: Case) -> Callable[[], float]:
 
 def measure(top: Path, browser: Browser) -> Iterator[tuple[str, list[float], str]]:
     """Each figure's name and times, and the name of the one that it is compared with."""
-    bundled = Case("bundled", top / "bundled", "exam", "2.7", r"\\le \\sigma\^2 / n")
+    bundled = Case("bundled", top / "bundled", "exam", "2.7")
     short, long = (
-        Case(
-            f"{count} questions",
-            top / str(count),
-            "long",
-            str(count // 2),
-            r"\\le a\^2 \+ k\^2 b\^2",
-        )
-        for count in (30, 300)
+        Case(f"{count} questions", top / str(count), "long", str(count // 2)) for count in (30, 300)
     )
     if not bundled.folder.exists():
         new_course(bundled.folder)

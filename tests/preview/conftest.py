@@ -3,16 +3,12 @@
 import http.client
 import re
 import signal
-from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from subprocess import Popen
 
 import pytest
 from courses import wait_until
-from playwright.sync_api import expect
-
-expect.set_options(timeout=60_000)
 
 
 @dataclass(frozen=True)
@@ -55,22 +51,3 @@ def preview(tmp_path):
         process.send_signal(signal.SIGINT)
         process.wait(60)
         assert "Traceback" not in log.read_text(), log.read_text()
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page, and waits until it is connected. No script may fail in it."""
-    complaints = []
-    with ExitStack() as stack:
-
-        def opened(url, width=1400):
-            context = browser.new_context(viewport={"width": width, "height": 700})
-            tab = stack.enter_context(context).new_page()
-            tab.on("pageerror", lambda error: complaints.append(error))
-            tab.goto(url)
-            expect(tab.locator("#preview-status")).not_to_be_empty()
-            tab.evaluate("window.isSameLoad = true")
-            return tab
-
-        yield opened
-    assert complaints == []

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -9,6 +10,7 @@ from courses import gate, wait_until
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.slow
+expect.set_options(timeout=60_000)
 
 PROOF = r"""
 ---
@@ -33,6 +35,25 @@ $$x^2 + 1 \ge 2x$$
 Last words of LABEL, after \eqref{eq:1}.
 :::
 """
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page, and waits until it is connected. No script may fail in it."""
+    complaints = []
+    with ExitStack() as stack:
+
+        def opened(url, width=1400):
+            context = browser.new_context(viewport={"width": width, "height": 700})
+            tab = stack.enter_context(context).new_page()
+            tab.on("pageerror", lambda error: complaints.append(error))
+            tab.goto(url)
+            expect(tab.locator("#preview-status")).not_to_be_empty()
+            tab.evaluate("window.isSameLoad = true")
+            return tab
+
+        yield opened
+    assert complaints == []
 
 
 def add_proofs(course, count):
