@@ -12,7 +12,7 @@ from lemmalab.results import layout
 from lemmalab.results.digests import is_clutter
 
 # In milliseconds: a save has ended once it is this quiet, or has gone on this long.
-_QUIET, _LONGEST = 10, 100
+_QUIET, _LONGEST = 5, 100
 _IDLE = 100  # between looks at the list of inputs
 _OUTPUT = (".log", ".out")  # such files count only if they are declared
 

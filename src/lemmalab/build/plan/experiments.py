@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -156,7 +157,12 @@ def _code(planner: Planner, script: Path, roots: list[str]) -> Code:
     code = planner.code(script, roots)
     if any(b"sympy" in source(path) for path in code.parts):
         return code
-    return replace(code, imports=frozenset(n for n in code.imports if not n.startswith(_ALGEBRA)))
+    return replace(code, imports=_without_algebra(code.imports))
+
+
+@cache  # a preview plans again at each save
+def _without_algebra(imports: frozenset[str]) -> frozenset[str]:
+    return frozenset(name for name in imports if not name.startswith(_ALGEBRA))
 
 
 def _overrides(planner: Planner, script: Path, written: Mapping[str, Setting]) -> dict[str, Any]:

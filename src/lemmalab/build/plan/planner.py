@@ -108,10 +108,15 @@ def files_of(script: Code | None) -> dict[str, str]:
     for name in script.named("program"):
         if "/" not in name and (path := shutil.which(name)):  # one's own may call its neighbours
             found[f"program {name}"] = path if is_software(path) else str(Path(path).parent)
-    if not {"subprocess", "ctypes"}.isdisjoint(name.partition(".")[0] for name in script.imports):
+    if _runs_other_code(script.imports):
         folders = filter(os.path.isdir, os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep))
         found |= {f"libraries {f}": f for f in folders if not is_software(f)}
     return found
+
+
+@cache  # a preview plans again at each save
+def _runs_other_code(imports: frozenset[str]) -> bool:
+    return any(name.partition(".")[0] in ("subprocess", "ctypes") for name in imports)
 
 
 def _state(path: str) -> str:

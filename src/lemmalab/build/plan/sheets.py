@@ -162,7 +162,8 @@ def _with_sources(one: ExperimentPlan) -> Experiment:
     """With only its own sheet's modules: one that sheets share may hold another week's answers."""
     tasks = (task for result in one.results for task in (result, *result.needs[:1]))
     loaded = {path for task in tasks if task.script for path in task.script.digests}
-    helpers = sorted(p for p in loaded - {str(one.script)} if p.startswith(f"{one.script.parent}/"))
+    folder = f"{one.script.parent}/"
+    helpers = sorted(path for path in loaded - {str(one.script)} if path.startswith(folder))
     script, *others = (
         Source(path, decode_source(loader.source(str(Path(path).absolute()))))
         for path in (str(one.script), *helpers)
