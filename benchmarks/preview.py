@@ -38,6 +38,18 @@ _WATCH = """(condition) => new Promise((done, fail) => {
     const look = () => holds() ? setTimeout(() => done(Date.now())) : requestAnimationFrame(look);
     requestAnimationFrame(look);
 })"""
+# Notes when the first of a question's formulas that are waiting is drawn with its verdict.
+_VERDICT = """(id) => {
+    const entry = document.getElementById(id);
+    let most = window.verdict = 0;
+    const observer = new MutationObserver(() => {
+        const waiting = entry.querySelectorAll(".margin > summary .pending").length;
+        if (waiting >= most) return void (most = waiting);
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => { window.verdict = Date.now(); }));
+    });
+    observer.observe(entry, { subtree: true, childList: true, attributes: true });
+}"""
 # A solution as far as the first relation of its first display, if no block stands before that.
 _DISPLAY = re.compile(r"(::: solution\n)((?:(?!\$\$|:::).)*\$\$[^$]*?(?:\\[lg]e |= ))", re.DOTALL)
 _numbers = itertools.count(int(time.time()) % 100_000)  # no edit has been seen before
@@ -127,12 +139,13 @@ def ours(browser: Browser, case: Case) -> dict[str, list[float]]:
         for name, edit, one in edits:
             entry = f"document.getElementById('q-{one.question}')"
             tab.evaluate(f"{entry}.scrollIntoView()")
+            tab.evaluate(_VERDICT, f"q-{one.question}")
             time.sleep(0.7)
             start, word = time.time(), edit(one)
             times[name].append(until(tab, f"{entry}.textContent.includes('{word}')", start))
-            verdict = until(tab, is_current, start)
-            if name == "formula":
-                times["verdict"].append(verdict)
+            until(tab, is_current, start)
+            if name == "formula" and (verdict := tab.evaluate("verdict")):  # if it is a checked one
+                times["verdict"].append(verdict / 1000 - start)
     return times
 
 
