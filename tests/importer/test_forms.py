@@ -41,6 +41,7 @@ FORMS = {
     "comment": (listed("\\item ASK\n%% BEGIN SOLUTION\nSAY\n%% END SOLUTION\n"), ""),
     "key": (listed(r"\item ASK") + r"\section*{Solutions}" + listed(r"\item SAY"), ""),
     "numbered key": (two(EXERCISE) + r"\section*{Answers}" + two(r"\textbf{Solution NUM.} SAY"), ""),
+    "key by references": (two(r"\begin{exercise}\label{qNUM}ASK\end{exercise}") + r"\section{Answers}\subsection*{\ref{q2}}SAYb.\subsection*{\ref{q1}}SAYa.", ""),
     "command": (listed(r"\item ASK\sol{SAY}"), r"\newcommand{\sol}[1]{}"),
     "two arguments": (two(r"\qa{ASK}{SAY}"), r"\newcommand{\qa}[2]{\section{Q}#1\par\textit{Solution.} #2}"),
     "delimited": (listed(r"\item ASK\answer SAY\done"), r"\def\answer#1\done{#1}"),

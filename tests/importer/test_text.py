@@ -137,6 +137,7 @@ def test_references_lead_to_questions_items_and_equations():
         (r"\cite{nobody}", r"\cite{nobody}"),
         (r"\includegraphics{none}", r"\includegraphics{none}"),
         (r"\input{../secret}", r"\input{../secret}"),
+        (r"\begin{tikzpicture}\node[thick, latent] {};\end{tikzpicture}", "latent"),
         (r"\begin{forest}[a]\end{forest}", r"\begin{forest}[a]\end{forest}"),
         (r"\begin{tikzpicture}\Vertex{a}\end{tikzpicture}", r"\Vertex{a}"),
     ],

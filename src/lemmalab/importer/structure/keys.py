@@ -3,8 +3,9 @@
 import re
 from itertools import pairwise
 
-from lemmalab.importer.blocks import Block, paragraph, shown
+from lemmalab.importer.blocks import Block, as_spans, paragraph, plain, shown
 from lemmalab.importer.notes import Notes
+from lemmalab.importer.phrases import PROOF
 from lemmalab.importer.structure.drafts import Draft
 from lemmalab.importer.structure.headings import NUMBERED, take_heading
 from lemmalab.importer.structure.parts import is_solved
@@ -16,7 +17,9 @@ Answer = tuple[str, list[Block]]  # with the label that it has, if any
 
 def answer_key(blocks: list[Block]) -> tuple[list[Block], list[Block]]:
     """The blocks before a heading such as "Solutions", and those from there on."""
-    at = next((at for at, block in enumerate(blocks) if is_solved([block])), 0)
+    # A proof may stand among the questions.
+    solved = (at for at, b in enumerate(blocks) if is_solved([b]) and not PROOF.search(b.name))
+    at = next(solved, 0)
     key = blocks[at:]
     if at and key[0].kind == "solution" and len(shown(key)) == 1:  # all under one switch
         key = [one for block in key[0].children for one in marked(block)] + key[1:]
@@ -36,9 +39,13 @@ def attach(key: list[Block], questions: list[Draft], notes: Notes) -> None:
     notes.take(key[0].name, "solution", key[0].place)
     before, answers = _by_markers(key) or _as_questions(key, notes)
     target, by_label = questions[-1], {draft.label: draft for draft in questions}
+    by_key = {s.text: one for one in questions for s in as_spans(one.blocks) if s.kind == "label"}
     target.blocks.append(Block("solution", key[0].place, children=before))
     for at, (label, blocks) in enumerate(answers):
-        if label in by_label and len(by_label) == len(questions):
+        cited = [span.text for span in as_spans(shown(blocks)[:1])[:4] if span.kind == "reference"]
+        if cited and cited[0] in by_key and len(plain(shown(blocks)[0].spans)) < 40:
+            target = by_key[cited[0]]  # as in "Solution to Exercise \ref{...}"
+        elif label in by_label and len(by_label) == len(questions):
             target = by_label[label]
         elif len(answers) == len(questions):
             target = questions[at]

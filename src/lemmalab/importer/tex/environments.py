@@ -72,6 +72,17 @@ class Environments:
 
     def end(self, name: str, token: Token) -> Tokens:
         at = max((at for at, one in enumerate(self._open) if one.name == name), default=-1)
+        if (
+            at < 0
+            and name in standard("text")
+            and not self.reader.macros.kind(name)
+            and name != "proof"
+        ):
+            # TeX complains and goes on, so its author may never have noticed.
+            self.reader.notes.fail(
+                token.place, "this closes nothing, and is left out", f"\\end{{{name}}}"
+            )
+            return []
         if at < 0:
             raise token.place.error(f"\\end{{{name}}} closes nothing")
         # Those that its own beginning opened are closed by its own end, which is yet to be read.

@@ -18,8 +18,8 @@ class Files:
     root: Path
 
     def find(self, names: Iterable[str], suffixes: Iterable[str], place: Place) -> Path:
-        """The first that exists: from the main file, as in TeX, or from the one that names it."""
-        folders = dict.fromkeys((self.main.parent, Path(place.file).parent))
+        """The first that exists: from the main file, from the one that names it, or the root."""
+        folders = dict.fromkeys((self.main.parent, Path(place.file).parent, self.root))
         files = [name.strip('" ') + suffix for name in names for suffix in (*suffixes, "")]
         paths = [Path(os.path.normpath(folder / file)) for folder in folders for file in files]
         allowed = [path for path in paths if self._is_inside(path)]

@@ -26,7 +26,7 @@ from lemmalab.text import MAX_BYTES, read_text
 END_OF_FILE = "\5"
 # People keep copies of these beside their sheets, and `packages/` says what they mean.
 _DISTRIBUTED = re.compile(
-    r"exam|fancy\w+|algo\w+|natbib|extramarks|enumitem|comment|listings|mcode|tikz.*|ams\w+|bbm"
+    r"exam|fancy(?:hdr|vrb)|algorithm\w*|algpseudocode|natbib|enumitem|comment|listings|mcode|bbm"
     r"|url|hyperref|(?:sub)?(?:caption|figure|fig)|IEEE\w+|llncs|version|answers|physics|booktabs"
 )
 

@@ -13,8 +13,9 @@ from lemmalab.importer.tex.tokens import OPEN, Token, spell, tokenise, with_role
 
 # A source may restyle these, and they still mean what they did.
 _KEPT = re.compile(
-    r"\\(?:(?:sub)*(?:section|paragraph)|maketitle|title|author|date|item|caption|label|(?:eq)?ref"
-    r"|cite|footnote|begin|end|par|\\|input|include\w*|emph|textbf|url|href|bibliography)"
+    r"\\(?:(?:sub)*(?:section|paragraph)|maketitle|(?:sub)?title|author|date|item|caption|label|(?:eq)?ref"
+    r"|cite|footnote|begin|end|par|\\|input|include\w*|emph|textbf|url|href|bibliography"
+    r"|left|right)"
     r"|document|enumerate|itemize|description|figure|table|tabular|abstract|thebibliography|proof"
     r"|equation\*?|align\*?|algorithm(?:ic)?|quote"
 )

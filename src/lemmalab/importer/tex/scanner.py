@@ -163,7 +163,8 @@ class Scanner:
         while stream.stack and (bracket := stream.stack[-1].text) in ("{", "["):
             opening, closing = brackets = "{}" if bracket == "{" else "[]"
             text = stream.optional(brackets) or []
-            if len(text) > _SHORT or any(one.text[0] in ("\\", "$", OPEN) for one in text):
+            is_plain = len(text) <= _SHORT and not any(one.text[0] in f"\\${OPEN}" for one in text)
+            if not is_plain and not all(one.depth for one in text):
                 group = [token._replace(text="{"), *text, token._replace(text="}")]
                 stream.push(with_role("doubt", token.text, group, token.place))
                 break

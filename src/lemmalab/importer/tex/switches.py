@@ -14,7 +14,6 @@ from lemmalab.importer.tex.tokens import (
     Token,
     Tokens,
     as_comment,
-    has_content,
     spell,
     with_role,
 )
@@ -243,10 +242,7 @@ def _both(private: Tokens, public: Tokens, sign: str, place: Place) -> Tokens:
         return solution[:-1]
     if not _is_whole(public):
         return solution + as_comment(public)
-    # Much text for students alone, and none for the solutions: the name may mean the opposite.
-    is_odd = len(re.findall(r"(?<![\\\w])\w+", spell(public))) > 12 and not has_content(private)
-    is_doubted = is_odd and "command" not in spell(public)
-    return with_role("doubt" if is_doubted else "students", sign, public, place) + solution
+    return with_role("students", sign, public, place) + solution
 
 
 def _doubted(kept: Tokens, dropped: Tokens, sign: str, place: Place) -> Tokens:

@@ -2,7 +2,9 @@
 
 import re
 import textwrap
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from functools import cache
+from importlib.resources import files
 
 from lemmalab.documents.maths import commands
 from lemmalab.documents.maths.constructs import CONSTRUCTS
@@ -31,6 +33,10 @@ _KNOWN = {f"\\{name}" for name in _TIKZ}.union(
 _ENVIRONMENTS = r"tikz(?:picture|cd)|scope|\w*axis|groupplot|pgf\w+|tabular|minipage|itemize|center"
 _ENVIRONMENTS += rf"|(?:{'|'.join(NAMES)})\*?"
 _FILES = re.compile(r"\b(?:table|file|graphics)\s*(?:\[[^\]]*\])?\s*\{[^\s{}]+\.\w+\}|gnuplot")
+_OPTIONS = re.compile(
+    r"(?:\bnode|\bedge|\\draw|\\path|\\fill\w*|\{tikzpicture\}|\{scope\})\s*(?:\([^()]*\)\s*)?"
+    r"\[([^\[\]$]*)\]"
+)
 _LIBRARIES = re.compile(
     r"(?:3d|angles|arrows|automata|babel|backgrounds|bending|calc|cd|chains|circuits|decorations|er"
     r"|fadings|fit|graphs|intersections|math|matrix|mindmap|patterns|petri|plotmarks|positioning"
@@ -67,7 +73,27 @@ def drawing(span: Span, setup: list[str], macros: Collection[str]) -> tuple[str,
             return picture, f"a drawing has only TikZ and pgfplots, and not {name}"
     if _FILES.search(text) or "remember picture" in text:
         return picture, "a drawing cannot use other files or its page"
+    for style in _unknown_styles(text):
+        return picture, f"the style or colour '{style}' is not defined in what could be read"
     return text, ""
+
+
+def _unknown_styles(text: str) -> Iterator[str]:
+    """Options with no value, such as a library that is not at hand would define."""
+    defined = re.findall(
+        r"([\w -]+?)\s*/\.|(?:tikzstyle|color|colorlet|shape)\s*\{([^{}]*)\}", text
+    )
+    known = _words() | set(re.findall(r"\w+", " ".join(name for pair in defined for name in pair)))
+    for options in _OPTIONS.findall(text):
+        for option in re.sub(r"\{[^{}]*\}", "", options).split(","):
+            if re.fullmatch(r"[A-Za-z\s]{2,}", option) and not known.issuperset(option.split()):
+                yield option.strip()
+
+
+@cache
+def _words() -> set[str]:
+    """Those in the names of the styles, shapes and colours of TikZ and its libraries."""
+    return set((files(__package__) / "tikz.txt").read_text(encoding="utf-8").split())
 
 
 def _needed(setup: list[str], picture: str) -> list[str]:

@@ -46,6 +46,7 @@ def tidied(span: Span) -> str:
     tex = re.sub(r"(?<!\\)((?:\\\\)*)\\\n", r"\1\\ {}\n", tex)
     if span.kind == "math":
         return " ".join(tex.split())
+    tex = re.sub(r"^(\s*\\begin\{\w+\*?\})(?=\s*\\(?:short)?intertext)", r"\1 \\notag \\\\", tex)
     if is_environment(tex):
         tex = re.sub(
             r"^(\s*\\begin\{.*?\}(?:\{\d+\})?(?:\s*\\label\{[^{}]*\})?) *(?=\S)(?!\\label|\{\d)",

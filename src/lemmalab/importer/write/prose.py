@@ -168,7 +168,8 @@ class ProseWriter:
 
     def _steps(self, block: Block) -> str:
         lines = ("  " * step.level + self.spans.line(seen(step.spans)) for step in block.children)
-        return escapes.fence("pseudocode", "\n".join(line for line in lines if line.strip()))
+        text = re.sub("<!--.*?-->", "", "\n".join(line for line in lines if line.strip()))
+        return escapes.fence("pseudocode", text)  # which can hold no comment, nor any mark
 
     def _float(self, block: Block, depth: int) -> list[str]:
         """The caption follows the pictures or the table; with neither, it is a note."""
