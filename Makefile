@@ -37,6 +37,7 @@ bench: .venv/installed
 	.venv/bin/python benchmarks/run.py
 	.venv/bin/python benchmarks/commands.py
 	.venv/bin/python benchmarks/preview.py
+	.venv/bin/python benchmarks/imports.py
 
 lock:
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \

@@ -165,10 +165,12 @@ def paragraph(spans: Iterable[Span]) -> list[Block]:
 def as_spans(blocks: Iterable[Block]) -> list[Span]:
     """Blocks as one run of text, for a place that holds no more."""
     spans: list[Span] = []
+    has_text = False
     for block in walk(blocks):
-        own = block.spans or [Span("code", block.text, block.place, role=block.role)] * (
-            block.kind == "code"
-        )
-        is_apart = plain(spans).strip() and plain(own).strip()
-        spans += [Span("break", "", block.place, role=block.role)] * bool(is_apart) + own
+        is_code = block.kind == "code"
+        own = [Span("code", block.text, block.place, role=block.role)] if is_code else block.spans
+        if plain(own).strip():
+            spans += [Span("break", "", block.place, role=block.role)] * has_text
+            has_text = True
+        spans += own
     return spans

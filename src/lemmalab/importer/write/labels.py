@@ -81,8 +81,7 @@ class Labels:
     def _name(self, key: str) -> str:
         name = re.sub(r"[^\w:.+-]+", "-", key, flags=re.A).strip("-:.")
         name = name or "label"
-        while name in self._names:
-            name += "-again"
+        name += f"-{len(self._names)}" * (name in self._names)
         self._names.add(name)
         return name
 
