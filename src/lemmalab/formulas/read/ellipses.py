@@ -20,16 +20,34 @@ INDEX = symbol(r"\iota", kind="whole")
 
 
 def filled(terms: Sequence[Node | None], op: str) -> list[Node]:
-    """With one operation for the dots, which are None, and the term on each side of them."""
+    """With one operation for the dots, which are None, and for the terms beside them that fit.
+
+    Only the first of those stays by itself, so that 1 + 2 + 3 + ... + n is 1 where n is.
+    """
     known = [term for term in terms if term]
     if len(known) == len(terms):
         return known
     place = terms.index(None)
     body, low, high = pattern(terms)
+    before, after = known[: place - 1], known[place + 1 :]
+    step = 1 if alike(substitute(body, {INDEX: low}), known[place - 1]) else -1
+    first, last = (low, high)[::step]
+    leading = max(_fitting(body, first, -step, before[::-1]) - 1, 0)
+    trailing = _fitting(body, last, step, after)
+    low, high = (typed.shifted(first, -step * leading), typed.shifted(last, step * trailing))[::step]
     is_minus = body.op == "minus"
     body = body.args[0] if is_minus else body
     whole = node(op, body, INDEX, low, high, TRUE, shape=body.shape, kind=body.kind)
-    return [*known[: place - 1], node("minus", whole) if is_minus else whole, *known[place + 1 :]]
+    whole = node("minus", whole) if is_minus else whole
+    return [*before[: len(before) - leading], whole, *after[trailing:]]
+
+
+def _fitting(body: Node, index: Node, step: int, terms: Sequence[Node]) -> int:
+    """How many of these terms go on with the pattern, from the one after this index."""
+    for count, term in enumerate(terms):
+        if not alike(substitute(body, {INDEX: typed.shifted(index, step * (count + 1))}), term):
+            return count
+    return len(terms)
 
 
 def pattern(terms: Sequence[Node | None]) -> tuple[Node, Node, Node]:
