@@ -1,5 +1,7 @@
 """What a page is made from besides its write-ups: each is followed, and kept to its edition."""
 
+import sys
+
 import pytest
 
 QUESTION = """
@@ -93,3 +95,13 @@ def test_one_run_reports_the_faults_of_every_file(course):
     course.edit("report/week1/coin.md", "Fair enough", "\\item")
     output = course.run(status=2).output
     assert all(place in output for place in ("squares.md:6:", "squares.md:7:", "coin.md:9:"))
+
+
+def test_the_job_of_a_page_loads_no_library_of_the_experiments(built):
+    code = (
+        "from lemmalab.build.build import Build, Request, in_force\n"
+        "for task in Build(Request(), in_force(()), dry=True).plan.planner.tasks.values():\n"
+        "    print(task.stage, *sorted(task.imports & {'numba', 'pandas'}))"
+    )
+    lines = built.call("-c", code, program=sys.executable).output.split("\n")
+    assert {"html", "compute pandas"} <= set(lines)

@@ -5,9 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from lemmalab.build.fingerprint.memo import Memo
-from lemmalab.build.task import stamp
 from lemmalab.documents.inputs import Remember, Sheet
-from lemmalab.results.digests import content_digest, digest
+from lemmalab.results.digests import content_digest, digest, stamp
 from lemmalab.results.layout import CACHE
 
 _SPARE = 200  # parts kept beyond those of the page, for an edit that is undone

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from lemmalab.build.stages import STAGES
 from lemmalab.build.survey import Survey
-from lemmalab.build.task import Failure, Job, Task, stamp, variables_of
+from lemmalab.build.task import Failure, Job, Task, variables_of
 from lemmalab.build.workers.pool import Pool
 from lemmalab.errors import describe
 from lemmalab.experiment import loader
 from lemmalab.results import artifacts, atomic
 from lemmalab.results.artifacts import CHECKSUMS, Artifact
-from lemmalab.results.digests import digest, read_checksums
+from lemmalab.results.digests import digest, read_checksums, stamp
 
 _FAILED = "\nFailed: "
 _RAN = "\nbuilt by this job"

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
-from lemmalab.build.task import Task, stamp
+from lemmalab.build.task import Task
 from lemmalab.results import artifacts, layout
 from lemmalab.results.artifacts import Artifact
-from lemmalab.results.digests import content_digest
+from lemmalab.results.digests import content_digest, stamp
 
 
 class Survey:

@@ -4,14 +4,13 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from lemmalab.build.fingerprint.code import Code
 from lemmalab.build.stages import STAGES
 from lemmalab.results import layout
 from lemmalab.results.artifacts import Artifact
-from lemmalab.results.digests import digest, files_at
+from lemmalab.results.digests import digest
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +50,8 @@ class Task:
 
     @property
     def imports(self) -> frozenset[str]:
-        return self.engine.imports.union(self.script.imports if self.script else ())
+        # The engine loads Numba only for a script that does, and it takes half a second.
+        return (self.engine.imports - {"numba"}).union(self.script.imports if self.script else ())
 
     @property
     def receipt(self) -> str:
@@ -89,9 +89,3 @@ class Failure:
 def variables_of(script: Code | None) -> dict[str, str]:
     names = script.named("variable") if script else ()
     return {name: os.environ[name] for name in names if name in os.environ}
-
-
-def stamp(path: str) -> int:
-    """Changes when a file, or one in a folder, is saved."""
-    stats = (file.stat() for file in map(Path, files_at(path)) if file.exists())
-    return hash(tuple((stat.st_ino, stat.st_size, stat.st_ctime_ns) for stat in stats))

@@ -12,14 +12,14 @@ from lemmalab.build.plan.planner import Planner
 from lemmalab.build.request import Request
 from lemmalab.build.settings.sources import has_own_rules, in_force
 from lemmalab.build.survey import Survey
-from lemmalab.build.task import Task, stamp
+from lemmalab.build.task import Task
 from lemmalab.errors import InputError, describe
 from lemmalab.preview.checker import Answer
 from lemmalab.preview.reruns import Reruns, Work
 from lemmalab.preview.steps import Steps
 from lemmalab.results import artifacts, layout
 from lemmalab.results.artifacts import Artifact
-from lemmalab.results.digests import digest
+from lemmalab.results.digests import digest, stamp
 
 _OF_EXPERIMENTS = ("compute", "merge", "judge", "plot")
 

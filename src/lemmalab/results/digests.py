@@ -64,3 +64,9 @@ def format_checksums(digests: Mapping[str, str]) -> bytes:
 def read_checksums(path: str | Path) -> dict[str, str]:
     lines = Path(path).read_text(encoding="utf-8", errors="replace").splitlines()
     return {line[66:]: line[:64] for line in lines}
+
+
+def stamp(path: str) -> int:
+    """Changes when a file, or one in a folder, is saved."""
+    stats = (file.stat() for file in map(Path, files_at(path)) if file.exists())
+    return hash(tuple((stat.st_ino, stat.st_size, stat.st_ctime_ns) for stat in stats))

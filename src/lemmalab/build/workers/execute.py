@@ -8,14 +8,14 @@ from functools import partial
 from pathlib import Path
 
 from lemmalab.build.stages import STAGES
-from lemmalab.build.task import Job, stamp
+from lemmalab.build.task import Job
 from lemmalab.build.workers.sandbox import sandboxed
 from lemmalab.errors import InputError
 from lemmalab.experiment import loader
 from lemmalab.experiment.tracebacks import located
 from lemmalab.locations import PACKAGE
 from lemmalab.results import artifacts, atomic, layout
-from lemmalab.results.digests import bytes_digest
+from lemmalab.results.digests import bytes_digest, stamp
 
 
 def execute(job: Job, scratch: Path) -> None:
