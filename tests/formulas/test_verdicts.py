@@ -161,3 +161,18 @@ def test_steps_are_plain_data_and_the_same_in_each_process():
 def test_a_step_about_the_time_alone_shows_no_flow():
     found = step(r"t^2 \ge t", r"u_t \in \R", r"\dot u_t = -u_t").counterexample
     assert found.keys() == {"t"} and 0 < found["t"] < 1
+
+
+@pytest.mark.parametrize(
+    ("dotted", "value"),
+    [
+        (r"1 + 2 + 3 + \dots + n", "n(n+1)/2"),
+        (r"n + (n-1) + (n-2) + \dots + 2 + 1", "n(n+1)/2"),
+        (r"5 + 1 + 3 + 5 + \dots + (2n-1) + 7", "n^2 + 12"),
+        (r"(1 + 1/1)(1 + 1/2)(1 + 1/3)(1 + 1/4) \cdots (1 + 1/n)", "n + 1"),
+        (r"1 \cdot 2 \cdot 3 \cdots (n-1) \cdot n", "n!"),
+    ],
+)
+def test_the_terms_around_dots_are_there_only_as_far_as_n_has_them(dotted, value):
+    assert step(f"{dotted} = {value}", r"n \in \N").verdict == "holds"
+    assert step(f"{dotted} = {value} + 1", r"n \in \N").verdict == "refuted"

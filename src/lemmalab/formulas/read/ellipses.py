@@ -34,7 +34,9 @@ def filled(terms: Sequence[Node | None], op: str) -> list[Node]:
     first, last = (low, high)[::step]
     leading = max(_fitting(body, first, -step, before[::-1]) - 1, 0)
     trailing = _fitting(body, last, step, after)
-    low, high = (typed.shifted(first, -step * leading), typed.shifted(last, step * trailing))[::step]
+    low, high = (typed.shifted(first, -step * leading), typed.shifted(last, step * trailing))[
+        ::step
+    ]
     is_minus = body.op == "minus"
     body = body.args[0] if is_minus else body
     whole = node(op, body, INDEX, low, high, TRUE, shape=body.shape, kind=body.kind)

@@ -166,6 +166,9 @@ class Reader:
                 run.place += signs.index(DOTS) + 1
                 run.place += run.sees(r"\cdot", r"\times")
                 found += [None, self.factor(run)]
+            elif run.sees(r"\cdot", r"\times") and _is_dotted(found, run):
+                run.take()
+                found.append(self.factor(run))
             elif self.starts(run.rest) and not (stop and stop(run)):
                 found.append(self.factor(run))
             else:
@@ -216,3 +219,10 @@ class Reader:
         if typed.ANY.value not in tree.free:
             return tree
         return substitute(tree, {typed.ANY: self.sole_size(tree, items)})
+
+
+def _is_dotted(found: list[Node | None], run: Run) -> bool:
+    r"""Whether these numbers are part of a product with dots, as in 1 \cdot 2 \cdot 3 \cdots n."""
+    signs = (item.text for item in run.rest if item.kind == "sign" or item.text == DOTS)
+    following = next((sign for sign in signs if sign not in (r"\cdot", r"\times")), "")
+    return (None in found or following == DOTS) and not any(one and one.shape for one in found)
