@@ -24,8 +24,9 @@ $2 x_i x_j$ is at most $x_i^2 + x_j^2$, so that by \ref{qN} and a little \textbf
   &\le N \norm{x}_2^2 + K. \end{align*}
 
 """  # fmt: skip
+PAIR = r"\begin{exercise}ASKED\end{exercise}\begin{solution}SOLVED\end{solution}"
 FORMS = {
-    "environments": ("", r"\begin{exercise}ASKED\end{exercise}\begin{solution}SOLVED\end{solution}", ""),
+    "environments": ("", PAIR, ""),
     "list": (r"\begin{enumerate}", r"\item ASKED \textbf{Solution:} SOLVED", r"\end{enumerate}"),
     "sections": ("", r"\section{Norms}ASKED \subsection*{Solution} SOLVED", ""),
 }  # fmt: skip

@@ -86,9 +86,9 @@ def test_a_fault_in_a_drawing_has_its_line(tex_tools, question, tmp_path):
         _draw(question, "```tikz\n\\node {a};\n\\nope\n```", tmp_path)
 
 
-def test_a_caption_goes_with_a_table_or_else_with_the_images_above_it(sheet, question, words):
+def test_a_caption_goes_with_a_table_or_with_the_images_above_it(sheet, question, words):
     images, table = "![](a.png) ![](b.png)", "| a |\n|---|\n| 1 |"
-    assert "Figure 1. Two. See 1" in words(
-        sheet(question(f"{images}\n\n: Two. {{#f}}\n\nSee \\ref{{f}}"))
-    )
+    text = words(sheet(question(f"{images}\n\nFigure: Two. {{#f}}\n\n{table}\n\nSee \\ref{{f}}")))
+    assert "Figure 1. Two." in text and "See 1" in text and "Table" not in text
     assert "Table 1. One." in words(sheet(question(f"{images}\n\n: One.\n\n{table}")))
+    assert "Figure: none" in words(sheet(question("Figure: none")))

@@ -266,3 +266,16 @@ def test_a_user_may_vouch_for_plain_text_and_not_for_a_switch():
     )
     sheet = imported(source, all_marked=True)
     assert "ASK" in sheet.public and "SAY" not in sheet.public
+
+
+def test_an_environment_that_holds_a_marked_answer_elsewhere_may_hold_an_unmarked_one():
+    body = r"\begin{problem}Why? \textbf{Answer:} So.\end{problem}\begin{problem}Is it? SAY.\end{problem}"
+    assert "SAY" not in imported(document(body)).public
+    long = r"\begin{problem}Draw it. " + "The curve SAY rises and falls. " * 12 + r"\end{problem}"
+    assert "SAY" not in imported(document(long)).public
+
+
+def test_text_before_the_first_question_that_is_found_is_withheld_if_it_has_a_solution():
+    body = "Why?\n\nSAY.\n\nHow?\n\nSolution: So.\n\n" + two(EXERCISE)
+    sheet = imported(document(body))
+    assert "SAY" not in sheet.public and "ASKa" in sheet.public

@@ -82,7 +82,7 @@ def test_figures_are_copied_and_numbered():
     sheet = exercise(tex, r"\graphicspath{{img/}}", files={"img/my plot.png": png()})
     assert (
         statement(sheet)
-        == "See \\ref{f-1}.\n\n![](images/my-plot.png){width=50%}\n\n: A $y$ {#f-1}"
+        == "See \\ref{f-1}.\n\n![](images/my-plot.png){width=50%}\n\nFigure: A $y$ {#f-1}"
     )
     assert "images/my-plot.png" in sheet.files and len(sheet.nodes("picture")) == 1
 

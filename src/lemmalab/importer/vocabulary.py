@@ -6,7 +6,7 @@ def _any(words: str) -> str:
 
 
 QUESTION = _any(r"""
-    problem[ae]?, prob\., exercise, ex\., question, task, [qp](?=\.? ?\d), (?:haus|präsenz)?aufgabe,
+    problem[ae]?, prob\., exercise, ex(?=\.| \d), question, task, [qp](?=\.? ?\d), (?:haus|präsenz)?aufgabe,
     übung, problème, exercice, ejercicio, pregunta, esercizio, exercício, questão, opgave, задача,
     упражнение""")
 BEFORE_QUESTION = _any("bonus, extra, challenge, optional, homework, practice, written, review")

@@ -30,7 +30,7 @@ MAX_NESTING = 4  # lists and quotations inside each other: as deep as LaTeX goes
 _CONTAINERS = ("bullet_list", "ordered_list", "blockquote")
 _DEFINITIONS = re.compile(f"(?:{'|'.join(map(re.escape, DEFINING))})(?![A-Za-z])")
 _TARGET = re.compile(r"\(([^\s()]+)\)=")
-_CAPTION = re.compile(r"(?:Table)?: +")
+_CAPTION = re.compile(r"(?:Table|Figure)?: +")
 _KEYWORDS = re.compile(
     r"(?i:^(?:end ?(?:for|while|if)|end|else if|else|for each|for all|for|while|repeat|until|if"
     r"|return|function|procedure|input|output|require|ensure|break))\b:?|(?<= )(?:do|then)$"

@@ -57,9 +57,12 @@ def tidy_blocks(nodes: list[Node], faults: Faults) -> Prose:
     joined: list[Node] = []
     for node in nodes:
         last = joined[-1] if joined else Node("")
+        is_figure = any(one.text.startswith("Figure") for one in (last, node))
         if last.kind == "target" and not node.label and node.kind != "target":
             joined[-1] = node._replace(label=last.label)
-        elif {last.kind, node.kind} == {"table", "caption"} and not last.title:
+        elif node.kind == "caption" and is_figure and _is_pictures(last):
+            joined[-1] = last._replace(kind="picture", title=node.children, label=node.label)
+        elif {last.kind, node.kind} == {"table", "caption"} and not (last.title or is_figure):
             table, caption = (last, node) if last.kind == "table" else (node, last)
             joined[-1] = table._replace(title=caption.children, label=caption.label or table.label)
         else:
@@ -67,27 +70,13 @@ def tidy_blocks(nodes: list[Node], faults: Faults) -> Prose:
     for at, node in enumerate(joined):
         if node.kind == "target":
             faults.add(f"({node.label})= labels nothing, or what has a label already", node.line)
-        elif (
-            node.kind == "caption"
-            and node.text.startswith(":")
-            and at
-            and _is_pictures(joined[at - 1])
-        ):
-            joined[at] = Node(
-                "picture",
-                "",
-                joined[at - 1].children,
-                joined[at - 1].line,
-                node.children,
-                node.label,
-            )
-            joined[at - 1] = Node("")
         elif node.kind == "caption" and node.text.startswith(":"):
-            problem = "': ' starts a caption, and no table or picture is beside it"
-            faults.add(f"{problem}; for a colon write \\:", node.line)
+            faults.add(
+                "': ' starts a caption, and no table is beside it; for a colon write \\:", node.line
+            )
         elif node.kind == "caption":
             joined[at] = Node("paragraph", "", (*as_prose(node.text), *node.children), node.line)
-    return tuple(node for node in joined if node.kind)
+    return tuple(joined)
 
 
 def _is_pictures(node: Node) -> bool:

@@ -25,6 +25,7 @@ from lemmalab.importer.structure.roles import ANSWERS
 Doubt = tuple[Place, str]
 
 ASKS_NOTHING = "asks nothing"
+_LONG = 60  # words
 _TICKS = re.compile(r"[✓✔☑☒●■]|\\(?:checkmark|blacksquare|boxtimes|CIRCLE)\b")
 _STRESSED = re.compile(r"\\(?:boxed|fbox|color|textcolor|colorbox)\b")
 
@@ -97,7 +98,7 @@ def unmarked(
         return
     parts = [at for at, block in enumerate(blocks) if block.kind == "part"]
     own = _prose(blocks[max(parts, default=-1) + 1 :])
-    if own and not parts and facts.has_solutions and not (facts.declares_solutions or is_enclosed):
+    if own and not parts and facts.has_solutions and not facts.declares_solutions:
         yield own[0].place, "no solution is marked here, as others are"
     elif problem := _as_answer(own, is_enclosed, stem):
         yield own[0].place, f"no solution is marked, and the text {problem}"
@@ -130,7 +131,7 @@ def _as_answer(blocks: list[Block], is_enclosed: bool, stem: str) -> str:
         if _is_stressed(span, {"colour"} if is_enclosed else {"colour", "box"}):
             return f"has something coloured or boxed (“{words([span])[:30]}”)"
     if is_enclosed or not blocks:
-        return ""
+        return "goes on long after what it asks" if len(rest.split()) > _LONG else ""
     if not asks(stem):
         return ASKS_NOTHING
     later = rest.partition("\n\n")[2]

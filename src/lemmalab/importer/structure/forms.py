@@ -90,7 +90,9 @@ def _named(blocks: list[Block]) -> Found:
         if level_of(blocks[at]) == level
     ]
     # One of their rank that is named otherwise, such as "Bonus", is a question if it reads as one.
-    others = [at for at in _asking(blocks, level) if starts and at > starts[0]]
+    others = _asking(blocks, level) if starts else []
+    if not is_solved(blocks[: min(starts, default=0)]):
+        others = [at for at in others if at > starts[0]]
     return Found(blocks, sorted({*starts, *others}))
 
 

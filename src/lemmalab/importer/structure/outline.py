@@ -88,6 +88,10 @@ def _in_question(draft: Draft, stretch: Stretch, facts: Facts) -> list[Doubt]:
 
 def _in_introduction(draft: Draft, has_questions: bool, facts: Facts) -> list[Doubt]:
     text = [block for block in shown(draft.blocks) if block.kind not in ANSWERS]
+    if text and any(
+        b.kind in ANSWERS and "proof" not in b.name and shown(b.children[1:]) for b in draft.blocks
+    ):
+        return [(draft.place, "it has a solution, and so perhaps questions that were not found")]
     if text and draft.kind == "section" and (facts.has_solutions or facts.says_solutions):
         if not has_questions:
             return [(draft.place, "no question follows this text, so it may belong to a solution")]

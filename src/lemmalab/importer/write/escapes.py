@@ -15,7 +15,7 @@ _SPECIAL = re.compile(
     re.M,
 )
 _LINE_START = re.compile(
-    r"(?m)^(?:(?P<mark>\(?\w{1,4})(?=[.)](?: |$))|(?=[-+>#=|:%!?])|Table(?=:))"
+    r"(?m)^(?:(?P<mark>\(?\w{1,4})(?=[.)](?: |$))|(?=[-+>#=|:%!?])|(?:Table|Figure)(?=:))"
 )
 _MARKS = {"strong": ("**", "\\textbf"), "em": ("*", "\\emph"), "s": ("~~", "")}
 _COMMANDS = {"u": "\\underline", "smallcaps": "\\textsc"}

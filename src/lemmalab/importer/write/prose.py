@@ -19,6 +19,7 @@ from lemmalab.importer.blocks import (
     plain,
     seen,
     unseen,
+    walk,
     words,
 )
 from lemmalab.importer.write import escapes
@@ -80,12 +81,15 @@ class ProseWriter:
         return self._holder(block, depth)
 
     def _refused(self, block: Block) -> list[str]:
+        """Its labels stay, for the references to them."""
         spans = list(all_spans(as_spans([block])))
         typed = " ".join(f"${s.text}$" if s.kind == "math" else s.text for s in seen(spans))
-        return [
-            self._raw(block.place, self.refused[block], typed),
-            self.spans.paragraph(unseen(spans)),
-        ]
+        own, in_formulas = set(map(id, spans)), self.spans.sheet.labels.in_formulas
+        names = [name for one in walk([block]) for name in one.labels]
+        names += [name for (span, _), name in in_formulas.items() if span in own]
+        places = "".join(f'<span id="{name}"></span>' for name in names)
+        comments = self.spans.paragraph(unseen(spans))
+        return [self._raw(block.place, self.refused[block], typed), places + comments]
 
     def _raw(self, place: Place, reason: str, text: str) -> str:
         self.spans.sheet.notes.fail(place, reason, text)
@@ -193,10 +197,9 @@ class ProseWriter:
                 if re.match(r"(?:!\[\].*\n?)+\Z|`+tikz|\|", text)
             ]
             if named:
-                texts.insert(
-                    named[-1] + 1,
-                    " ".join([":", caption or "&nbsp;", *(f"{{{one}}}" for one in labels)]),
-                )
+                word = ":" if texts[named[-1]].startswith("|") else "Figure:"
+                line = [word, caption or "&nbsp;", *(f"{{{label}}}" for label in labels)]
+                texts.insert(named[-1] + 1, " ".join(line))
             else:
                 texts.append(escapes.colons("note", [escapes.guarded(caption)], "Figure", labels))
         return texts
