@@ -276,6 +276,8 @@ def test_an_environment_that_holds_a_marked_answer_elsewhere_may_hold_an_unmarke
 
 
 def test_text_before_the_first_question_that_is_found_is_withheld_if_it_has_a_solution():
-    body = "Why?\n\nSAY.\n\nHow?\n\nSolution: So.\n\n" + two(EXERCISE)
+    body = "Why?\n\nSAY.\n\nHow?\n\nSolution: So.\n\n" + two(
+        EXERCISE + r"\begin{solution}SAY\end{solution}"
+    )
     sheet = imported(document(body))
     assert "SAY" not in sheet.public and "ASKa" in sheet.public

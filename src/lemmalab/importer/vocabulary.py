@@ -6,9 +6,9 @@ def _any(words: str) -> str:
 
 
 QUESTION = _any(r"""
-    problem[ae]?, prob\., exercise, ex(?=\.| \d), question, task, [qp](?=\.? ?\d), (?:haus|präsenz)?aufgabe,
-    übung, problème, exercice, ejercicio, pregunta, esercizio, exercício, questão, opgave, задача,
-    упражнение""")
+    problem[ae]?, prob\., exercise, ex(?=\.| \d), question, task, [qp](?=\.? ?\d),
+    (?:haus|präsenz)?aufgabe, übung, problème, exercice, ejercicio, pregunta, esercizio, exercício,
+    questão, opgave, задача, упражнение""")
 BEFORE_QUESTION = _any("bonus, extra, challenge, optional, homework, practice, written, review")
 PROOF = _any("proof(?: sketch)?, pf, beweis, preuve, démonstration, доказательство, 证明")
 SOLUTION = _any("""
