@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from lemmalab.importer.blocks import Place
 from lemmalab.importer.names import Names
+from lemmalab.importer.tex.calls import HIDING
 from lemmalab.importer.tex.counters import Counters
-from lemmalab.importer.tex.definitions import Macro
+from lemmalab.importer.tex.definitions import DEFINING, Macro
 from lemmalab.importer.tex.tokens import (
     Stream,
     Token,
     Tokens,
     as_comment,
+    has_content,
     spell,
     with_role,
 )
@@ -69,28 +71,26 @@ class Switches:
         return True
 
     def starts(self, text: str, following: str = "") -> bool:
-        return text[1:] in (*_WITH_ARGUMENTS, "unless") or self._has_fi(text, following)
+        return text == "\\unless" or self._takes_arguments(text) or self._has_fi(text, following)
+
+    def _takes_arguments(self, text: str) -> bool:
+        return text[1:] in _WITH_ARGUMENTS and text[3:] not in self.values
 
     def _has_fi(self, text: str, following: str) -> bool:
         r"""Not all that start so do: \iff, \ifoot{...}."""
-        if (
-            not text.startswith("\\if")
-            or text[1:] in (*_WITH_ARGUMENTS, "iff")
-            or text in self.macros
-        ):
+        is_other = text == "\\iff" or text in self.macros or self._takes_arguments(text)
+        if is_other or not text.startswith("\\if"):
             return False
-        name = text[3:]
-        is_known = name in (*self.values, *_FIXED, "", "x", "num", "mmode")
-        return (
-            is_known or following not in ("{", "[") or self.names.shows_solutions(name) is not None
-        )
+        is_known = text[3:] in (*self.values, *_FIXED, "", "x", "num", "mmode")
+        is_named = self.names.shows_solutions(text[3:]) is not None
+        return is_known or is_named or following not in ("{", "[")
 
     def expand(self, token: Token, stream: Stream, in_maths: bool) -> Tokens:
         """What is to be read in its place."""
         is_negated = token.text == "\\unless"
         token = stream.single(token) if is_negated else token
         name = token.text[1:]
-        if name in _WITH_ARGUMENTS:
+        if self._takes_arguments(token.text):
             test = self._test_of_arguments(name, token, stream)
             alone = name[-1] if re.fullmatch(r"If\w+[^T][TF]", name) else ""
             true, false = (stream.group(token) if alone != no else [] for no in "FT")
@@ -105,10 +105,9 @@ class Switches:
         kept, dropped = (true, false) if test.value else (false, true)
         if test.switch and test.switch not in self.state and not self.names.is_public(test.switch):
             return _doubted(kept, dropped, sign, token.place)
-        is_of_argument = name in (*_EMPTY, *_FILLED, "@same") or all(
-            one in kept for one in dropped if not one.depth
-        )
-        return kept if is_of_argument else kept + as_comment(dropped)
+        is_of_argument = name in (*_EMPTY, *_FILLED, "@same")
+        is_shared = set(kept).issuperset(one for one in dropped if not one.depth)
+        return kept if is_of_argument or is_shared else kept + as_comment(dropped)
 
     def _branches(self, token: Token, stream: Stream) -> tuple[Tokens, Tokens]:
         branches: list[Tokens] = [[]]
@@ -121,9 +120,8 @@ class Switches:
                 branches.append([])
             else:
                 is_named = last in ("\\newif", "\\let", "\\ifdefined", "\\ifx")
-                depth += (not is_named and self._has_fi(one.text, stream.peek())) - (
-                    one.text == "\\fi"
-                )
+                is_inner = not is_named and self._has_fi(one.text, stream.peek())
+                depth += is_inner - (one.text == "\\fi")
                 branches[-1].append(one)
             last = last if one.is_space else one.text
         raise token.place.error(f"{token.text} is never closed by \\fi")
@@ -203,7 +201,8 @@ class Switches:
             if re.search(r"^\\@*(undefined|relax)", other) and re.match(r"\\\w", name):
                 if name == other:
                     return Test(True)
-                return self._defined(name).negated() if "undef" in other else Test(False)
+                is_test = "undef" in other or name == first  # and not \ifx\relax#1\relax
+                return self._defined(name).negated() if is_test else Test(False)
         return self._equal(first, second)
 
     def _equal(self, first: str, second: str) -> Test:
@@ -240,6 +239,11 @@ def _both(private: Tokens, public: Tokens, sign: str, place: Place) -> Tokens:
     solution = with_role("solution", sign, private, place)
     if _ENDING.search(spell(public)):  # students get nothing of what follows
         return solution[:-1]
+    # What hides text from students may go on to hide more, and only TeX could say how much.
+    is_open = not _is_whole(public) and _is_whole(private)
+    is_hiding = HIDING.search(spell(public)) and not DEFINING.search(spell(public))
+    if is_open or (is_hiding and not has_content(public)):
+        return solution + with_role("doubt", sign, as_comment(public), place)[:-1]
     if not _is_whole(public):
         return solution + as_comment(public)
     return with_role("students", sign, public, place) + solution
@@ -249,6 +253,5 @@ def _doubted(kept: Tokens, dropped: Tokens, sign: str, place: Place) -> Tokens:
     """What the author's own PDF has comes last, so that its definitions win."""
     if any(_ENDING.search(spell(branch)) for branch in (kept, dropped)):
         return with_role("doubt", sign, as_comment(kept + dropped), place)[:-1]
-    return with_role(
-        "doubt", sign, (dropped if _is_whole(dropped) else as_comment(dropped)) + kept, place
-    )
+    first = dropped if _is_whole(dropped) else as_comment(dropped)
+    return with_role("doubt", sign, first + kept, place)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import chain, groupby, zip_longest
 
 from lemmalab.documents.parse.spans import span_at
-from lemmalab.importer.blocks import Span, plain, words
+from lemmalab.importer.blocks import OBJECT, Span, plain, words
 from lemmalab.importer.notes import Notes
 from lemmalab.importer.structure.drafts import Draft
 from lemmalab.importer.tex.files import Unavailable
@@ -14,9 +14,10 @@ from lemmalab.importer.write import escapes
 from lemmalab.importer.write.attachments import Attachments
 from lemmalab.importer.write.formulas import Formulas, is_environment, tidied
 from lemmalab.importer.write.labels import LABEL, Labels
+from lemmalab.importer.write.references import References
 
 _KEPT = "\ufdd3"  # around the index of a piece whose lines are not to be touched
-_REFERENCE = re.compile(r"\\(eq)?ref\s*\{([^{}]*)\}")
+_ITEM = re.compile(r"(?:\(\w\)|\([ivx]+\)|[a-z]\)|\d\d?[.)]) (?=[^-+>#=|:(\d])")
 
 
 @dataclass
@@ -43,11 +44,7 @@ class SpanWriter:
         text = re.sub(r"[ \t]+", " ", self._styled(_joined(spans), escapes.STYLES))
         first, *rest = [line.strip() for line in text.strip().split("\n")]
         # One that is lettered by hand becomes the item that it looks like.
-        item = (
-            re.match(r"(?:\(\w\)|\([ivx]+\)|[a-z]\)|\d\d?[.)]) (?=[^-+>#=|:(\d])", first)
-            if may_list
-            else None
-        )
+        item = _ITEM.match(first) if may_list else None
         lines = [first if item else escapes.guarded(first), *map(escapes.guarded, rest)]
         # A line that holds only a comment would end the paragraph.
         text = re.sub(
@@ -57,35 +54,23 @@ class SpanWriter:
 
     def line(self, spans: Sequence[Span]) -> str:
         """For a cell, a caption or a heading."""
-        flat = [
-            replace(
-                span,
-                kind="math",
-                text=re.sub(r"\{align(\*?)\}", "{aligned}", LABEL.sub("", span.text)),
-            )
-            if span.kind == "display"
-            else span
-            for span in spans
-        ]
+        flat = [_as_inline(span) if span.kind == "display" else span for span in spans]
         outer, self._is_in_line = self._is_in_line, True
         text, self._is_in_line = self._styled(_joined(flat), escapes.STYLES), outer
         return " ".join(self._restored(text).split())
 
     def title(self, spans: Sequence[Span]) -> str:
         """Plain text with formulas, as the front matter has it."""
-        pieces = (
-            self._formula(span, "", "")
-            if span.kind == "math"
-            and not self.sheet.formulas.problem(span)
-            and "ref" not in span.text
-            else re.sub(r"\\|(\$)", r"\\\1", words([span]).replace("\\", " "))
-            if span.kind == "math"
-            else plain([span]).replace("\\", "∖").replace("$", "\\$")
-            * (span.kind in ("text", "code", "break"))
-            for span in spans
-        )
-        text = " ".join("".join(pieces).split()).strip(" .:,;–—-·")
+        text = " ".join("".join(map(self._in_title, spans)).split()).strip(" .:,;–—-·")
         return text[1:-1] if re.fullmatch(r"\([^()]*\)|\[[^\[\]]*\]", text) else text
+
+    def _in_title(self, span: Span) -> str:
+        if span.kind != "math":
+            return plain([span]).replace(OBJECT, "").replace("\\", "∖").replace("$", "\\$")
+        if problem := self.sheet.formulas.problem(span) or "a reference" * ("ref{" in span.text):
+            self.sheet.notes.fail(span.place, f"in a title: {problem}", span.text)
+            return span.text.replace("\\", " ")
+        return self._formula(span, "", "")
 
     def unconverted(self, span: Span, reason: str, text: str = "") -> str:
         text = text or span.text
@@ -114,25 +99,25 @@ class SpanWriter:
         return "".join(texts)
 
     def _plain(self, spans: Sequence[Span]) -> str:
-        texts = [""]
-        for at, span in enumerate(spans):
-            after = plain(spans[at + 1 : at + 2])[:1]
-            if span.kind == "math":
-                texts.append(self._formula(span, texts[-1][-1:], after))
-            elif span.kind == "reference":
-                text = self._reference(span)
-                is_bracketed = texts[-1].endswith("(") and after == ")"
-                texts.append(text)
-                if is_bracketed and self._prints_brackets(span):
-                    texts[-2] = texts[-2][:-1]
-                    spans = [
-                        *spans[: at + 1],
-                        replace(spans[at + 1], text=spans[at + 1].text[1:]),
-                        *spans[at + 2 :],
-                    ]
-            else:
-                texts.append(self._span(spans[at]))
+        texts, has_brackets = [""], False
+        for span, following in zip_longest(spans, spans[1:]):
+            after = plain([following])[:1] if following else ""
+            text = (
+                self._formula(span, texts[-1][-1:], after)
+                if span.kind == "math"
+                else self._span(span)
+            )
+            text = text.removeprefix(")") if has_brackets else text
+            # "(\ref{first})" would be ((a)).
+            has_brackets = span.kind == "reference" and after == ")" and texts[-1].endswith("(")
+            if has_brackets := has_brackets and self._references.prints_brackets(span):
+                texts[-1] = texts[-1][:-1]
+            texts.append(text)
         return "".join(texts)
+
+    @property
+    def _references(self) -> References:
+        return References(self.sheet.labels, self.draft, self.is_public, self.sheet.notes)
 
     def _span(self, span: Span) -> str:
         match span.kind:
@@ -145,11 +130,13 @@ class SpanWriter:
             case "code":
                 return escapes.code(span.text)
             case "comment":
-                return " " * (" " in span.form) + self._keep(escapes.comment(span.text), "c")
+                return self._keep(escapes.comment(span.text), "c")
             case "break":
                 return "<br>"
             case "display":
                 return f"\n{self._display(span)}\n"
+            case "reference":
+                return self._keep(self._references.in_prose(span))
             case "citation":
                 return self._citation(span)
             case "link":
@@ -158,11 +145,8 @@ class SpanWriter:
                 return self._image(span)
             case "footnote":
                 self._count += 1
-                notes = [
-                    s
-                    for one in span.children
-                    for s in (one.children if one.kind == "footnote" else [one])
-                ]
+                inner = (one.children if one.kind == "footnote" else [one] for one in span.children)
+                notes = list(chain.from_iterable(inner))
                 name = f"[^{self._count}]"
                 self.footnotes.append(f"{name}: {self.line(notes) or '…'}")
                 return self._keep(name)
@@ -173,7 +157,7 @@ class SpanWriter:
     def _formula(self, span: Span, before: str, after: str) -> str:
         if problem := self.sheet.formulas.problem(span):
             return self.unconverted(span, problem, f"${span.text}$")
-        if not (tex := self._with_references(tidied(span), span)):
+        if not (tex := self._references.in_formula(tidied(span), span)):
             return ""
         text = f"{before}${tex}${after}"
         read = span_at(text, len(before), len(text))
@@ -185,54 +169,10 @@ class SpanWriter:
         if problem := self.sheet.formulas.problem(span):
             self.sheet.notes.fail(span.place, problem, tex)
             return self._keep(escapes.unconverted(tex, span.place, as_block=True))
-        names = self.sheet.labels.in_formulas
-        tex = LABEL.sub(
-            lambda m: f"\\label{{{names[id(span), m[1]]}}}" if (id(span), m[1]) in names else "",
-            tex,
-        )
-        tex = re.sub(r"\n\s*\n", "\n", self._with_references(tex, span))
-        is_bare = span.text.startswith("\\begin") and is_environment(tex) and tex.endswith("}")
-        is_short = "\n" not in tex and len(tex) < 90
-        return self._keep(
-            tex if is_bare else f"$$ {tex} $$" if is_short else f"$$\n{tex}\n$$"
-        ) * bool(tex)
-
-    def _with_references(self, tex: str, span: Span) -> str:
-        def resolved(found: re.Match[str]) -> str:
-            target = self.sheet.labels.find(found[2], self.draft, self.is_public)
-            if target and target.name:
-                return f"\\{found[1] or ''}ref{{{target.name}}}"
-            if not target:
-                self.sheet.notes.fail(
-                    span.place, "it refers to nothing that its readers see", found[0]
-                )
-            text = (
-                (target.text or target.draft.label)
-                if target
-                else re.sub(r"[\W_]", " ", found[2]) + "?"
-            )
-            return f"\\text{{({text})}}" if found[1] else f"\\text{{{text}}}"
-
-        return _REFERENCE.sub(resolved, tex)
-
-    def _prints_brackets(self, span: Span) -> bool:
-        target = self.sheet.labels.find(span.text, self.draft, self.is_public)
-        return bool(target and (target.kind == "part" or target.text[:1] == "("))
-
-    def _reference(self, span: Span) -> str:
-        texts = []
-        for key in span.text.split(",") if span.form == "cref" else [span.text]:
-            target = self.sheet.labels.find(key, self.draft, self.is_public)
-            if not target:
-                reason = "it refers to nothing that its readers see"
-                texts.append(self.unconverted(span, reason, f"\\{span.form}{{{key}}}"))
-            elif target.name:
-                texts.append(f"\\{span.form}{{{target.name}}}")
-            elif target.text or not target.draft.label:
-                texts.append(escapes.escaped(target.text))
-            else:
-                texts.append(f"[](#{target.draft.label})")
-        return ", ".join(texts)
+        tex = re.sub(r"\n\s*\n", "\n", self._references.in_formula(tex, span))
+        if tex and not (is_environment(tex) and span.text.startswith("\\begin")):
+            tex = f"$$ {tex} $$" if "\n" not in tex and len(tex) < 90 else f"$$\n{tex}\n$$"
+        return self._keep(tex) if tex else ""
 
     def _citation(self, span: Span) -> str:
         keys = [key.strip() for key in span.text.split(",")]
@@ -250,25 +190,29 @@ class SpanWriter:
         if not address.lower().startswith(("https://", "http://", "mailto:")):
             return f"{text} ({escapes.code(address)})" if text else escapes.code(address)
         address = address.translate({ord(sign): f"%{ord(sign):02X}" for sign in "()<>$"})
-        return (
-            f"[{text.replace(']', '&#93;').replace('[', '&#91;')}]({address})"
-            if text
-            else f"<{address}>"
-        )
+        text = text.replace("]", "&#93;").replace("[", "&#91;")
+        return f"[{text}]({address})" if text else f"<{address}>"
 
     def _image(self, span: Span) -> str:
         try:
             path = self.sheet.attachments.image(span)
         except Unavailable as error:
             return self.unconverted(span, str(error), f"\\includegraphics{{{span.text}}}")
-        found = re.search(
-            r"\bwidth *= *([\d.]*) *(cm|mm|in|pt|\\(?:text|line|column)width)", span.form
-        )
-        number = float(found[1]) if found and re.fullmatch(r"\d{1,4}\.?\d*|\.\d+", found[1]) else 1
-        width = found and (
-            f"{min(number, 1) * 100:.0f}%" if "\\" in found[2] else f"{number:g}{found[2]}"
-        )
-        return self._keep(f"![]({path})" + f"{{width={width}}}" * bool(width))
+        return self._keep(f"![]({path}){_width(span.form)}")
+
+
+def _width(options: str) -> str:
+    found = re.search(r"\bwidth *= *(\d{1,4}\.?\d*|\.\d+)? *(cm|mm|in|pt|\\textwidth)", options)
+    if not found:
+        return ""
+    number, is_share = float(found[1] or 1), found[2].startswith("\\")
+    return f"{{width={min(number, 1):.0%}}}" if is_share else f"{{width={number:g}{found[2]}}}"
+
+
+def _as_inline(display: Span) -> Span:
+    return replace(
+        display, kind="math", text=re.sub(r"\{align\*?\}", "{aligned}", LABEL.sub("", display.text))
+    )
 
 
 def _has(span: Span, style: str) -> bool:
