@@ -241,6 +241,24 @@ def test_sections_group_questions_and_keep_their_numbers():
     assert {one.title for one in sheet.outlines if one.kind == "section"} == {"Sums", "Limits"}
 
 
+def test_a_number_typed_in_the_title_of_a_section_is_its_label():
+    body = r"\section*{3. Sums}" + two(EXERCISE) + r"\section*{4) 2 limits}" + two(EXERCISE)
+    sheet = imported(document(body, r"\newtheorem{exercise}{Exercise}"))
+    sections = [(one.label, one.title) for one in sheet.outlines if one.kind == "section"]
+    assert sections == [("3", "Sums"), ("4", "2 limits")]
+
+
+def test_a_number_that_all_questions_share_is_no_title():
+    sheet = imported(document(two(r"\section*{Problem 1}ASK \textbf{Solution:} SAY")))
+    assert [(one.label, one.title) for one in sheet.questions] == [("1", ""), ("2", "")]
+
+
+def test_the_word_that_a_solution_command_prints_is_not_repeated():
+    body = two("\\section*{Problem NUM}ASK\n\n\\solution\n\nSAY")
+    sheet = imported(document(body, r"\newcommand{\solution}{\textbf{Solution}}"))
+    assert sheet.text(public=False).split() == ["SAYa.", "SAYb."]
+
+
 def test_letters_that_start_again_are_the_solutions_and_no_parts():
     body = (
         "\\section*{Problem 1}(a) Why?\n\n(b) How?\n\nSolution:\n\n(a) SAY.\n\n(b) SAY.\n\n(c) SAY."

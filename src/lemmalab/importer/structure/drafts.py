@@ -49,12 +49,13 @@ def labelled(drafts: list[Draft], notes: Notes) -> list[Draft]:
 
 
 def _renumber(questions: list[Draft], before: int) -> None:
-    """Unless their own labels rise. One that is lost stays in the title."""
+    """Unless their own labels rise. One that is lost stays in the title, unless all share it."""
     labels = [draft.label for draft in questions]
     if _rise(labels) and all(label[0].isdigit() or not before for label in labels):
         return
+    is_uniform = len(labels) > len(set(labels)) == 1
     for number, draft in enumerate(questions, 1 + before * (not any(labels))):
-        if draft.label and draft.label != str(number):
+        if draft.label not in ("", str(number)) and not is_uniform:
             draft.titles["title"].insert(0, Span("text", f"({draft.label}) ", draft.place))
         draft.label = str(number)
 

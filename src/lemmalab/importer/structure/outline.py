@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from lemmalab.importer.blocks import Block, Place, shown, walk, words
+from lemmalab.importer.blocks import Block, Place, cut, plain, shown, walk, words
 from lemmalab.importer.names import says_solutions
 from lemmalab.importer.notes import Notes
 from lemmalab.importer.phrases import COMMENTARY, reasons
@@ -58,7 +58,11 @@ def _draft(stretch: Stretch, notes: Notes) -> Draft:
     draft = Draft(stretch.kind, stretch.place, [])
     if stretch.kind == "section":
         head = blocks[0]
-        draft.label, draft.titles = head.marker, {"title": head.spans}
+        typed = NUMBERED.match(plain(head.spans))
+        number, title = cut(head.spans, typed.end() if typed and typed["stop"] else 0)
+        draft.label = typed["label"] if typed and number else head.marker
+        draft.titles = {"title": title}
+        notes.leave_out(draft.place, "the number of a section", plain(number))
         others = [span for span in head.spans if span.kind not in ("text", "code", "math")]
         blocks[0] = Block("paragraph", head.place, others)
     if stretch.kind == "question":

@@ -117,7 +117,7 @@ def _gathered(blocks: list[Block]) -> list[Block]:
 def _without_head(answer: Block) -> list[Block]:
     """What it holds, less a word that the block's own name repeats."""
     blocks = list(answer.children)
-    for first in shown(blocks)[:1]:
+    for first in shown(blocks)[:2]:
         is_whole = first.kind in ("marker", "heading")
         head, rest = cut(
             first.spans, len(plain(first.spans)) if is_whole else opening_marker(first.spans)
@@ -125,6 +125,8 @@ def _without_head(answer: Block) -> list[Block]:
         if _GENERIC.fullmatch(plain(head)) or (first.kind == "marker" and not head):
             at = blocks.index(first)
             blocks[at : at + 1] = paragraph(unseen(head) + rest)
+        if first.kind != "marker" or head:  # a command such as \solution may print the word next
+            break
     if _GENERIC.fullmatch(words(answer.spans)):
         return blocks
     if answer.name == "\\begin{proof}":
