@@ -124,6 +124,8 @@ DOUBTS = {
     "an unknown environment": (rf"{SOLVED}\item Show ASK. \begin{{x}}SAY is here\end{{x}}", ""),
     "an unknown command": (rf"{SOLVED}\item Show ASK. \x{{SAY}}", ""),
     "reasoning": (rf"{SOLVED}\item Show ASK. We have SAY.", ""),
+    "reasoning after a solution": (rf"{SOLVED}\item Show ASK.\begin{{solution}}A sketch.\end{{solution}} Hence SAY.", ""),
+    "much text after a solution": (rf"{SOLVED}\item Show ASK.\begin{{solution}}A sketch.\end{{solution}}" + "It is SAY. " * 30, ""),
     "colour": (rf"{SOLVED}\item Show ASK. \textcolor{{red}}{{SAY}}", ""),
     "white": (rf"\item Show ASK \textcolor{{white}}{{SAY}}. \begin{{solution}}So.\end{{solution}}{SOLVED}", ""),
     "a box": (rf"{SOLVED}\item Compute ASK: $\boxed{{\text{{SAY}}}}$", ""),

@@ -52,4 +52,4 @@ REASONING = _any(r"""
     we (?:have|get|obtain|find|see|conclude|compute|know|claim|can see|first|proceed|note|show),
     I (?:get|got|found|used?|think|chose|ran|have), this (?:gives|yields|implies|shows|proves),
     it follows, the (?:correct )?(?:answer|result) is, as (?:required|desired|claimed), q\.?e\.?d,
-    on (?:a|obtient|trouve), wir (?:erhalten|haben)""")
+    on (?:a(?! [a-z])|a (?:donc|alors|bien|que)|obtient|trouve), wir (?:erhalten|haben)""")

@@ -116,8 +116,8 @@ def _around_solutions(
     later = _prose(blocks[solved[0] :])
     if len(found := sorted(set(reasons(_text(later))))) > 1:
         yield later[0].place, f"text after a solution reads like more of it (“{found[0]}”)"
-    # Where solutions are declared, the author's own edition for students has what follows them.
-    if not facts.declares_solutions and (problem := _as_answer(after, False, stem)):
+    # Where solutions are declared, what follows them may be meant for students.
+    if problem := _as_answer(after, facts.declares_solutions, stem):
         yield after[0].place, f"text after a solution {problem}"
 
 
