@@ -167,8 +167,9 @@ class Course:
     def start(self, *arguments, prefix=(), command=("lemmalab", "run"), **options):
         """A run in the background, in a process group of its own."""
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT} | options
-        # A shell's background job ignores Ctrl-C, and passes that on to what it starts.
-        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+        # A shell's background job ignores Ctrl-C, and nohup a hang-up. Both pass that on.
+        ignored = (signal.SIGINT, signal.SIGHUP)
+        options["preexec_fn"] = lambda: [signal.signal(one, signal.SIG_DFL) for one in ignored]
         command = [*prefix, BIN / command[0], *command[1:], *arguments]
         return subprocess.Popen(
             command, cwd=self.folder, text=True, start_new_session=True, **options
