@@ -82,3 +82,19 @@ def exercise(text, preamble="", **more):
         f"\\begin{{exercise}}\n{text}\n\\end{{exercise}}\\begin{{solution}}Done.\\end{{solution}}"
     )
     return imported(document(body, preamble), **more)
+
+
+def two(template):
+    """Two questions, from a template with ASK and SAY in it."""
+    texts = (("Show ASKa.", "SAYa."), ("Find ASKb.", "SAYb."))
+    return "\n\n".join(
+        template.replace("ASK", "\0").replace("SAY", say).replace("\0", ask).replace("NUM", str(n))
+        for n, (ask, say) in enumerate(texts, 1)
+    )
+
+
+def listed(template, name="enumerate"):
+    return f"\\begin{{{name}}}{two(template)}\\end{{{name}}}"
+
+
+EXERCISE = r"\begin{exercise}ASK\end{exercise}"
