@@ -1,8 +1,9 @@
 """Givens taken apart: each is a truth, said for every value of some indices."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from lemmalab.formulas.degrees import random_parts
 from lemmalab.formulas.read import sets
 from lemmalab.formulas.tree import INFINITY, TRUE, Node, conjuncts, node, substitute, walk
 
@@ -32,7 +33,7 @@ def facts(given: Node, loops: tuple[Loop, ...] = ()) -> Iterator[Fact]:
         yield Fact(truth, loops)
 
 
-def first_member(fact: Fact, alike: set[str]) -> Fact:
+def first_member(fact: Fact, alike: Collection[str]) -> Fact:
     """What is said of each member of an i.i.d. family need only hold of the first."""
     if len(fact.loops) != 1:
         return fact
@@ -43,4 +44,6 @@ def first_member(fact: Fact, alike: set[str]) -> Fact:
         if part.op == "random" and part.value in alike and part.args == (variable,)
     }
     truth = substitute(fact.truth, members)
-    return fact if variable.value in truth.free or fact.truth.is_random else Fact(truth)
+    drawn = set(random_parts(fact.truth))
+    is_alone = len(drawn) <= 1 and drawn <= members.keys()
+    return Fact(truth) if is_alone and variable.value not in truth.free else fact

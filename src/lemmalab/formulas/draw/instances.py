@@ -42,9 +42,13 @@ class Instances:
         uncentred: Collection[str] = (),
     ) -> None:
         """`uncentred` are the sub-Gaussian variables that may have any mean."""
-        self.layout, self.structure, self.tests = layout, structure, Tests(layout.compiler)
         alike = {name for name, one in symbols.items() if structure.has_one_law(one)}
-        self.facts = [first_member(fact, alike) for given in givens for fact in facts(given)]
+        self.layout, self.structure, self.tests = layout, structure, Tests(layout.compiler, alike)
+        self.facts = [
+            fact if fact.truth.is_random else first_member(fact, alike)  # a bound needs its index
+            for given in givens
+            for fact in facts(given)
+        ]
         unset = {name: one for name, one in symbols.items() if name not in layout.sizes.values}
         recipes = Recipes(layout.compiler, unset)
         self.left = plan(recipes, self.facts)

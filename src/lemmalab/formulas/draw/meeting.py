@@ -1,10 +1,10 @@
 """Whether an instance meets a given."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from flint import fmpq
 
-from lemmalab.formulas.draw.facts import Fact, Loop
+from lemmalab.formulas.draw.facts import Fact, Loop, first_member
 from lemmalab.formulas.draw.layout import ENDLESS
 from lemmalab.formulas.evaluate import matrices, outcomes
 from lemmalab.formulas.evaluate.compiler import Compiled, Compiler, World
@@ -15,17 +15,19 @@ _CLOSE = 1e-7  # how narrow, beside the sides, a ball around their difference mu
 
 
 class Tests:
-    def __init__(self, compiler: Compiler) -> None:
-        self.compiler = compiler
-        self._made: dict[Node, Compiled] = {}
+    def __init__(self, compiler: Compiler, alike: Collection[str]) -> None:
+        """`alike` are the families whose members have one law."""
+        self.compiler, self._alike = compiler, alike
+        self._made: dict[Fact, tuple[Compiled, tuple[Loop, ...]]] = {}
 
     def meets(self, world: World, fact: Fact) -> bool:
-        if fact.truth not in self._made:
-            self._made[fact.truth] = self._test(fact.truth)
-        holds = self._made[fact.truth]
-        if not fact.loops:
+        if fact not in self._made:
+            truth, loops = first_member(fact, self._alike)
+            self._made[fact] = self._test(truth), loops
+        holds, loops = self._made[fact]
+        if not loops:
             return outcomes.surely(world, holds)
-        return all(outcomes.surely(here, holds) for here in self.each(world, fact.loops))
+        return all(outcomes.surely(here, holds) for here in self.each(world, loops))
 
     def each(self, world: World, loops: tuple[Loop, ...]) -> Iterator[World]:
         """The world at each value of these indices."""

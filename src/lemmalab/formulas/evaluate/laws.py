@@ -39,7 +39,7 @@ class Form(NamedTuple):
     is_nested: bool  # whether the law of one variable depends on another
 
 
-@dataclass(frozen=True)
+@dataclass
 class Finite:
     atoms: Sequence[tuple[Value, Number]]  # each with its probability
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from flint import arb, fmpq
 
 from lemmalab.formulas.evaluate import functions
+from lemmalab.formulas.evaluate.binomial import Binomial
 from lemmalab.formulas.evaluate.functions import exp, power, sqrt
 from lemmalab.formulas.evaluate.laws import (
     Continuous,
@@ -14,7 +15,6 @@ from lemmalab.formulas.evaluate.laws import (
     Integrand,
     Law,
     normal_density,
-    repeated,
 )
 from lemmalab.formulas.evaluate.numbers import (
     NOUGHT,
@@ -164,7 +164,7 @@ def _poisson(rate: Number) -> Law:
 def _binomial(trials: Number, p: Number) -> Law:
     if integer(trials) < 0:
         raise Undefined("law")
-    return repeated(_bernoulli(p), integer(trials), lambda counts: fmpq(counts[1]))
+    return Binomial(integer(trials), _bernoulli(p))
 
 
 def _uniform(low: Number, high: Number) -> Law:

@@ -9,6 +9,7 @@ from flint import fmpq
 
 from lemmalab.formulas.degrees import degree, random_parts
 from lemmalab.formulas.evaluate import laws, named
+from lemmalab.formulas.evaluate.binomial import Binomial
 from lemmalab.formulas.evaluate.compiler import (
     COUPLED,
     Compiled,
@@ -99,6 +100,8 @@ def _total(compiler: Compiler, tree: Node, member: Node, declared: Symbol) -> Co
             atoms = sorted(
                 ((term(x), m) for x, m in law.atoms), key=lambda atom: ball(atom[0]).mid()
             )
+            if tree.op == "sum" and len(atoms) == 2:
+                raise Needed(tree, Binomial(count, Finite(atoms)))
             statistic = partial(_statistic, tree.op, [value for value, _ in atoms])
             raise Needed(tree, laws.repeated(Finite(atoms), count, statistic))
         if tree.op == "greatest" and tree.args[0] is member and isinstance(law, laws.Continuous):

@@ -68,7 +68,7 @@ def comparer(
             else Sides("refuted", UNIT, NOUGHT)
         )
     a, b = map(compiler.charged, claim.args)
-    is_chance = [claim.op != "eq" and bare(arg).op == "probability" for arg in claim.args]
+    is_chance = chances(claim)
 
     def compare(
         small: Number, large: Number, scale: arb | None = None, entry: tuple[int, ...] = ()
@@ -120,6 +120,14 @@ def comparer(
         return found
 
     return sides
+
+
+def chances(claim: Node) -> tuple[bool, bool]:
+    """Whether the claim bounds a probability from above, and whether from below."""
+    if (claim := bare(claim)).op not in ("le", "lt"):
+        return False, False
+    small, large = (bare(arg).op == "probability" for arg in claim.args)
+    return small, large
 
 
 def _cannot_fail(sides: Sides, is_small_chance: bool, is_large_chance: bool) -> bool:

@@ -20,7 +20,7 @@ from lemmalab.formulas.tree import TRUE
 _HEAD_START = 600  # the work that a structure gets before the next one has any
 _FIRST_POINT, _LATER_POINT = 1_500_000, 150_000  # the most work for one
 _SMALLER = 100_000  # for finding a counterexample again, in a smaller structure
-_MOST_POINTS = 2000  # of a climb
+_MOST_POINTS, _RATE_POINTS = 2000, 400  # of a climb
 
 
 class Search:
@@ -123,7 +123,17 @@ class Search:
                 _snap(trials)
             if self.score.counterexample:
                 break
+        if not self.score.counterexample:
+            self._climb_rates(usable, work)
         self._look_below()
+
+    def _climb_rates(self, usable: list[Trials], work: int) -> None:
+        """In the largest structure with laws on two values, whose tails are cheap at any size."""
+        cheap = [t for t in usable if t.structure.atoms == 2 and not t.structure.is_gaussian]
+        if cheap and (trials := cheap[-1]).rates.is_of_use:
+            trials.limit, trials.each = trials.work + work, _LATER_POINT
+            with suppress(Stop):
+                explore(trials.rates, _RATE_POINTS, np.random.default_rng(0))
 
     def _look_below(self) -> None:
         """A counterexample in fewer dimensions, or on fewer atoms, is easier to verify."""

@@ -20,22 +20,20 @@ from lemmalab.formulas.draw.structures import Structure
 from lemmalab.formulas.evaluate.compiler import Compiler
 from lemmalab.formulas.evaluate.numbers import (
     Exceptional,
-    Infinite,
     NoValue,
     TooCostly,
     Undefined,
     Value,
     as_float,
-    ball,
     effort,
     exact,
-    magnitude,
     precision,
 )
 from lemmalab.formulas.problem import Problem
 from lemmalab.formulas.search import points
 from lemmalab.formulas.search.comparing import Sides, comparer
 from lemmalab.formulas.search.score import Sample, Score
+from lemmalab.formulas.search.steering import Rates, by_ratio
 from lemmalab.formulas.tree import TRUE, walk
 from lemmalab.outcome import Status
 
@@ -74,6 +72,7 @@ class Trials:
         self.compare = comparer(compiler, problem.claim, self.is_estimated)
         self.rows = max((len(one.column) for one in problem.symbols.values()), default=0)
         self.seen: dict[Point, Trial | None] = {}
+        self.rates = Rates(problem.claim, self.space, self.visit)
         self._settled: set[Point] = set()
         self.vetted: dict[Point, Status] = {}
         self.work, self.limit, self.each = 0, 0, 0  # spent; allowed in a climb; allowed for a point
@@ -188,10 +187,11 @@ class Trials:
             self.score.counterexample = case  # all that was asked for is an instance
         elif case.sides:
             self._note_sides(case, case.sides)
+            self.rates.note(point, case.sides)
         else:
             self._costly += [whole] * isinstance(case.fault, TooCostly)
             self._note_fault(case)
-        return case.sides and _steering(case.sides)
+        return case.sides and by_ratio(case.sides)
 
     def _closely(self, point: Point) -> Sample:
         with precision(SEARCHING):
@@ -250,18 +250,3 @@ def _simple(x: Value) -> Value:
 
 def _is_plain(point: Point) -> bool:
     return all(abs(x) <= 10 and float(8 * x).is_integer() for x in point)
-
-
-def _steering(sides: Sides) -> Trial | None:
-    """The sides as floats, for the optimisers, which see only their ratio."""
-    if Infinite in (type(sides.small), type(sides.large)) or sides.status == "open":
-        return None
-    pair = [ball(sides.small), ball(sides.large)]
-    if abs(pair[0] - 1) + abs(pair[1] - 1) < abs(pair[0]) + abs(pair[1]):
-        pair = [side - 1 for side in pair]  # or they would go wherever both sides tend to 1
-    size = magnitude(pair[0]) + magnitude(pair[1])
-    small, large = (
-        as_float(x / size if size > 0 and not 1e-100 < size < 1e100 else x) for x in pair
-    )
-    status: Status = "vacuous" if sides.status == "vacuous" else "holds"
-    return Trial((small, large), status) if math.isfinite(small + large) else None
