@@ -5,6 +5,7 @@ import random
 import pytest
 
 from lemmalab.documents.html.sheet import sheet_page
+from lemmalab.documents.latex.sheet import write_latex
 from lemmalab.errors import InputError
 
 BIBLIOGRAPHY = "".join(
@@ -39,13 +40,21 @@ def memory():
     return remember, computed
 
 
+@pytest.mark.parametrize("kind", ["html", "tex"])
 @pytest.mark.parametrize("edition", ["solutions", "questions"])
-def test_random_edits_give_the_page_of_a_fresh_start(sheet, question, outcome, edition):
+def test_random_edits_give_the_page_of_a_fresh_start(
+    sheet, question, outcome, tmp_path, edition, kind
+):
     rng, remember, pages = random.Random(0), memory()[0], set()
 
     def afresh(key, compute):
         return remember(key, compute) if key.startswith("template") else compute()
 
+    def latex(made, remember):
+        write_latex(made, tmp_path, remember)
+        return (tmp_path / f"{made.name}.tex").read_text("utf-8")
+
+    write = sheet_page if kind == "html" else latex
     outcomes = [outcome("a"), outcome("b", verdict="refuted")]
     state = dict.fromkeys("1234", ((), (), 1))
     for _ in range(150):
@@ -71,8 +80,8 @@ def test_random_edits_give_the_page_of_a_fresh_start(sheet, question, outcome, e
         except InputError:  # a label twice, or a reference to none
             continue
         state = edited
-        pages.add(page := sheet_page(made, remember))
-        assert page == sheet_page(made, afresh)
+        pages.add(page := write(made, remember))
+        assert page == write(made, afresh)
     assert len(pages) > 25
 
 

@@ -30,6 +30,11 @@ from lemmalab.results.folders import open_export, open_results
 from lemmalab.results.owned import OwnedFiles
 from lemmalab.results.versions import manifest, unfinished
 
+_IMPORTS = {
+    layout.SCRIPTS: {"lemmalab.build.stages.tables"},
+    layout.WRITEUPS: {"lemmalab.build.stages.pages", "lemmalab.documents.html.sheet"},
+}
+
 until_exit = ExitStack()
 atexit.register(until_exit.close)
 
@@ -51,12 +56,16 @@ def _lock() -> None:
     until_exit.callback(shutil.rmtree, layout.STAGING, ignore_errors=True)
 
 
-def _is_written_since(file: Path) -> bool:
-    """Is a write-up newer? Only a hint that a page will be made: times decide nothing else."""
+def _likely_imports() -> set[str]:
+    """What the first job may need, by what has been saved. Times decide nothing else."""
+    if not layout.ARTIFACTS.exists():
+        return {stage.function.rpartition(".")[0] for stage in STAGES.values()}
     with suppress(OSError):
-        then = file.stat().st_mtime
-        return any(Path(path).stat().st_mtime > then for path in files_at(str(layout.WRITEUPS)))
-    return False
+        then = layout.PUBLISHED.stat().st_mtime
+        for folder, modules in _IMPORTS.items():
+            if any(Path(path).stat().st_mtime > then for path in files_at(str(folder))):
+                return modules
+    return set()
 
 
 class Build:
@@ -66,10 +75,8 @@ class Build:
         self.request, self.pool = request, Pool()
         self.destination = OwnedFiles(layout.PUBLISHED)
         until_exit.callback(self.pool.stop)
-        if not (dry or layout.ARTIFACTS.exists()):  # a first plan takes long, on one core
-            self.pool.prepare(frozenset(s.function.rpartition(".")[0] for s in STAGES.values()))
-        elif not dry and _is_written_since(layout.PUBLISHED):
-            self.pool.prepare({"lemmalab.build.stages.pages", "lemmalab.documents.html.sheet"})
+        if not dry and (likely := _likely_imports()):  # while the plan is made, on one core
+            self.pool.prepare(likely)
         self.plan = plan = make_plan(request, written)
         if request.export:
             check_export(plan)
@@ -89,11 +96,16 @@ class Build:
         self.publication: Publication | None = None
         self.error: str | None = None  # of the publication
         self.is_complete = not self.pending and (not plan.asked or self._is_published())
-        if plan.asked and not (dry or self.is_complete):
+        if plan.asked and not dry and self.lacking:
             self.destination.check({})  # before the work, and not only after it
         self._note = unfinished.note_for(
             [(*request.targets, *request.questions), request.assignments, request.editions]
         )
+
+    @property
+    def lacking(self) -> list[Task]:
+        """The pending tasks, but for those of the pages."""
+        return [task for task in self.pending if STAGES[task.stage].root == layout.ARTIFACTS]
 
     def _prepare_workers(self) -> None:
         """The first job's libraries, and then the others', are imported while Snakemake loads."""

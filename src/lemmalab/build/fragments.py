@@ -9,19 +9,17 @@ from lemmalab.documents.inputs import Remember, Sheet
 from lemmalab.results.digests import content_digest, digest, stamp
 from lemmalab.results.layout import CACHE
 
-_SPARE = 200  # parts kept beyond those of the page, for an edit that is undone
-
 
 @dataclass
 class Fragments:
-    """Those of one edition of one sheet."""
+    """Those of one edition of one sheet, in one format."""
 
     engine: str  # a digest of lemmalab and its libraries
     programs: tuple[str, ...]  # that convert its pictures
     memo: Memo = field(default_factory=Memo, init=False, compare=False)
 
     @contextmanager
-    def of(self, sheet: Sheet) -> Iterator[Remember]:
+    def of(self, sheet: Sheet, kind: str) -> Iterator[Remember]:
         """All is forgotten if what every part depends on is new, or a file is saved meanwhile."""
         shared = [
             *map(str, filter(lambda folder: folder.exists(), sheet.templates)),
@@ -34,7 +32,7 @@ class Fragments:
         if version == self.memo.version:
             self.memo.begin_again()
         else:
-            self.memo = Memo(CACHE / "pages" / sheet.name / sheet.edition, version, _SPARE)
+            self.memo = Memo(CACHE / "pages" / sheet.name / f"{sheet.edition}.{kind}", version)
         try:
             yield self.memo.get
         finally:

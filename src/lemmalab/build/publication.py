@@ -11,7 +11,7 @@ from lemmalab.build.task import Task
 from lemmalab.build.version import write_students_index, write_version
 from lemmalab.documents.inputs import Edition
 from lemmalab.results import atomic, layout
-from lemmalab.results.digests import bytes_digest, digest, folder_digests
+from lemmalab.results.digests import bytes_digest, digest, folder_digests, package_digest
 from lemmalab.results.owned import Files, OwnedFiles
 from lemmalab.results.versions import history, manifest
 
@@ -111,9 +111,7 @@ class Publication:
     def _fingerprint(self) -> str:
         results = [(found.folder, found.files) for found in map(self._survey.result, self._tasks())]
         settings = vars(self.plan.settings)
-        return digest(
-            results, self.not_built, manifest.commit(), settings, self.plan.planner.package
-        )
+        return digest(results, self.not_built, manifest.commit(), settings, package_digest())
 
     def _provenance(self, version: manifest.Manifest) -> manifest.Manifest:
         """What the published copy of the manifest leaves out, since it affects no result."""

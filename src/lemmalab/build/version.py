@@ -25,16 +25,26 @@ if TYPE_CHECKING:
     from lemmalab.documents.html.overview import Handout
 
 
-_printed = cache(read_printed)  # a run asks several times, and a folder is never written again
+# A run asks several times, and a folder is never written again.
+_printed, _outcomes = cache(read_printed), cache(read_outcomes)
 
 
 def outcomes_of(one: ExperimentPlan, survey: Survey) -> dict[str, Outcome]:
-    return read_outcomes(survey.result(one.judge).folder) if one.judge else {}
+    return _outcomes(survey.result(one.judge).folder) if one.judge else {}
 
 
 def printed_in(sheet: SheetPlan, survey: Survey) -> dict[str, dict[str, Printed]]:
     """The verdicts on a sheet's formulas, by write-up and then by name."""
     return {name: _printed(survey.result(task).folder) for name, task in sheet.formulas.items()}
+
+
+def read_ahead(sheet: SheetPlan, survey: Survey) -> None:
+    """Describe the results that the survey has found, so that `write_version` need not."""
+    for one in sheet.experiments.values():
+        if all(map(survey.found.get, one.results)):
+            _experiment(one, survey)
+    for found in filter(None, map(survey.found.get, sheet.formulas.values())):
+        _printed(found.folder)
 
 
 def write_students_index(plan: Plan, sheets: Sequence[SheetPlan], path: Path) -> None:
@@ -112,6 +122,7 @@ def write_version(
     return version
 
 
+@cache
 def _experiment(one: ExperimentPlan, survey: Survey) -> dict[str, Any]:
     tasks = [t for task in (*one.tables, one.judge) if task for t in (task, *task.needs[:1])]
     codes = [code for task in tasks for code in (task.engine, task.script) if code]

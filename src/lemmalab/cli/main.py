@@ -1,5 +1,6 @@
 """The `lemmalab` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
+import gc
 import signal
 import sys
 from typing import Any
@@ -31,6 +32,7 @@ class _Commands(click.Group):
         finally:
             for number in (signal.SIGINT, signal.SIGTERM):  # all that is left is to clean up
                 signal.signal(number, signal.SIG_IGN)
+            gc.freeze()  # or Python would go through all that a plan holds, before it ends
 
 
 class _Run(click.Command):

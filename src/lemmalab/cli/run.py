@@ -1,4 +1,4 @@
-"""`lemmalab run` and `export`: let Snakemake run what is missing, if more than pages is."""
+"""`lemmalab run` and `export`: let Snakemake run what is missing, unless that is very little."""
 
 import gc
 import os
@@ -9,10 +9,9 @@ from contextlib import redirect_stderr
 from dataclasses import replace
 from pathlib import Path
 
-from lemmalab.build import stopping
+from lemmalab.build import shortcut, stopping
 from lemmalab.build.build import plain_build, until_exit
 from lemmalab.build.graph import FINISHED
-from lemmalab.build.pages import lacks_only_pages, make_pages
 from lemmalab.build.request import Request
 from lemmalab.build.settings.sources import has_own_rules
 from lemmalab.build.slurm import check_slurm
@@ -41,9 +40,9 @@ def run(
         return _snakemake([*target, *options, *extra])
     if not has_own_rules():
         build = plain_build(request)
-        if lacks_only_pages(build):
+        if shortcut.is_short(build) and not (slurm and build.lacking):
             if build.pending:
-                make_pages(build, cores)
+                shortcut.run_jobs(build, cores)
             is_as_expected = build.is_as_expected() if build.is_complete else build.finish()
             summarise(build)
             return 0 if is_as_expected else 1

@@ -64,10 +64,13 @@ class Document:
         return [entry for entry in self.entries if entry.kind == "question"]
 
 
-def assemble(sheet: Sheet, remember: Remember = afresh) -> Document:
+def assemble(
+    sheet: Sheet, remember: Remember = afresh, remember_rows: Remember = afresh
+) -> Document:
     """Join the write-ups with the results.
 
     `remember` must serve one edition of one sheet, with one language and one set of macros.
+    So must `remember_rows`, which is for a format whose template takes all the entries at once.
     """
     solutions = sheet.edition == "solutions"
     writeups = list(sheet.writeups)
@@ -82,7 +85,7 @@ def assemble(sheet: Sheet, remember: Remember = afresh) -> Document:
         summaries.append((appendix, summary_of(appendix, sheet.edition, remember)))
     neighbours = Neighbours(summaries, sheet, words, remember)
     makers = (
-        partial(Entry, writeup, summary, around, sheet, words, remember)
+        partial(Entry, writeup, summary, around, sheet, words, remember, remember_rows)
         for (writeup, summary), around in zip(summaries, neighbours.surroundings(), strict=True)
     )
     entries: list[Entry] = each_checked(call, makers)

@@ -50,6 +50,7 @@ class Entry:
         sheet: Sheet,
         words: Words,
         remember: Remember,
+        remember_rows: Remember,
     ) -> None:
         header = writeup.header
         self.kind, self.label, self.path = header.kind, header.label, writeup.path
@@ -57,7 +58,7 @@ class Entry:
         self.anchor = APPENDIX if header.kind == "appendix" else anchor(header.label)
         self._writeup, self._around, self._words = writeup, around, words
         self._subject = subject_of(header.label) if writeup.path else ""
-        self._sheet, self._summary = sheet, summary
+        self._sheet, self._summary, self._remember_rows = sheet, summary, remember_rows
         results = [
             sheet.digests.get(name) for name in (self._subject, *sorted(summary.experiments))
         ]
@@ -84,6 +85,9 @@ class Entry:
 
     @cached_property
     def stages(self) -> list[Stage]:
+        return self._remember_rows(f"stages {self.identity}", self._lay_out)
+
+    def _lay_out(self) -> list[Stage]:
         sheet, around = self._own, self._around
         names: list[str] = []
 
@@ -105,9 +109,12 @@ class Entry:
 
     @cached_property
     def margins(self) -> Mapping[Written, Margin]:
-        if self._own.edition != "solutions":
+        if self._sheet.edition != "solutions":
             return {}
-        return margins_of(self._writeup, self._around.macros, self._own, self._words)
+        return self._remember_rows(
+            f"margins {self.identity}",
+            lambda: margins_of(self._writeup, self._around.macros, self._own, self._words),
+        )
 
     @property
     def statement(self) -> list[Row]:

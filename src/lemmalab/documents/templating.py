@@ -52,10 +52,10 @@ def html_environment(folders: Sequence[Path], remember: Remember = afresh) -> En
     return environment
 
 
-def latex_environment(folders: Sequence[Path]) -> Environment:
+def latex_environment(folders: Sequence[Path], remember: Remember) -> Environment:
     """With ((* statements *)), ((( values ))) and ((= comments =)), since TeX needs the braces."""
     return _environment(
-        _Loader(folders, afresh),
+        _Loader(folders, remember),
         block_start_string="((*",
         block_end_string="*))",
         variable_start_string="(((",

@@ -5,11 +5,12 @@ cache misses an edit to a kernel in another file, so the caller names a folder f
 kernels. The package's own are all in one file, and stay where Numba puts them.
 """
 
+import marshal
 import os
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import machinery, util
 from pathlib import Path
@@ -19,6 +20,7 @@ from typing import Any
 
 from lemmalab.experiment.libraries import is_installed
 from lemmalab.locations import PACKAGE
+from lemmalab.results import atomic
 
 STATEMENT = "_statement_of_"  # and a claim's name: its docstring, in a job that runs without them
 
@@ -55,8 +57,9 @@ class SourceLoader(machinery.SourceFileLoader):
     kernel_cache = ""
 
     def get_code(self, fullname: str) -> CodeType:
-        code = self.compiled.get(self.path)
-        return code or compile(source(self.path), self.path, "exec", dont_inherit=True)
+        if code := self.compiled.get(self.path):
+            return code
+        return (_remembered if self.path.startswith(f"{PACKAGE}/") else _compiled)(self.path)
 
     def exec_module(self, module: ModuleType) -> None:
         is_own = self.path.startswith(f"{PACKAGE}/")
@@ -71,6 +74,24 @@ class SourceLoader(machinery.SourceFileLoader):
             super().exec_module(module)
         finally:
             config.CACHE_DIR = outer
+
+
+def _compiled(path: str) -> CodeType:
+    return compile(source(path), path, "exec", dont_inherit=True)
+
+
+def _remembered(path: str) -> CodeType:
+    """Beside Python's own `.pyc`, but under the hash of the source and not its time."""
+    file = Path(util.cache_from_source(path, optimization="hashed"))
+    key = util.source_hash(os.fsencode(path) + source(path))
+    with suppress(OSError, EOFError, ValueError):
+        if (kept := file.read_bytes()).startswith(key):
+            code: CodeType = marshal.loads(kept[len(key) :])
+            return code
+    code = _compiled(path)
+    with suppress(OSError):  # the folder may be another user's
+        atomic.write(file, key + marshal.dumps(code))
+    return code
 
 
 def _finder(folder: str) -> machinery.FileFinder:

@@ -77,7 +77,7 @@ class Site:
         if self._fragments.get(task.subject) != task.arguments["fragments"]:
             self._fragments[task.subject] = task.arguments["fragments"]
         fragments, page = self._fragments[task.subject], Page()
-        with fragments.of(sheet) as remember:
+        with fragments.of(sheet, "html") as remember:
             page.frame = sheet_page(sheet, remember, partial(page.place, fragments.memo.version))
         return page
 

@@ -5,7 +5,10 @@ import json
 import os
 import re
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
+
+from lemmalab.locations import PACKAGE
 
 _CLUTTER = re.compile(r"(^|/)([.#~]|__pycache__)|~($|/)")
 
@@ -49,6 +52,12 @@ def files_at(path: str) -> list[str]:
 def folder_digests(folder: str | Path, suffix: str | tuple[str, ...] = "") -> dict[str, str]:
     names = (name for name in own_files(folder) if name.endswith(suffix))
     return {name: file_digest(f"{folder}/{name}") for name in names}
+
+
+@cache
+def package_digest() -> str:
+    """Of lemmalab's own code, as this process first found it."""
+    return digest(folder_digests(PACKAGE, (".py", ".pyi")))
 
 
 def content_digest(path: str | Path) -> str:

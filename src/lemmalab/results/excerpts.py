@@ -7,17 +7,16 @@ code. So an edit to prose parses no large table, and other bytes never get an ol
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from lemmalab.errors import InputError
-from lemmalab.locations import PACKAGE
 from lemmalab.outcome import Cell
 from lemmalab.results import atomic, layout
 from lemmalab.results.artifacts import CHECKSUMS
-from lemmalab.results.digests import digest, file_digest, folder_digests, read_checksums
+from lemmalab.results.digests import digest, file_digest, package_digest, read_checksums
 from lemmalab.results.rows import PARSERS, read_cells, read_columns
 
 Row = Mapping[str, Cell]
@@ -31,7 +30,7 @@ def excerpt(rows: Sequence[Row], choose: Callable[..., list[int]], *arguments: o
 
     `choose` is a pure function of lemmalab's, and the arguments are plain data.
     """
-    if isinstance(rows, _LargeTable):
+    if isinstance(rows, _Table):
         return rows.excerpt(choose, arguments)
     return [rows[number] for number in choose(rows, *arguments)]
 
@@ -50,7 +49,7 @@ class Rows(Mapping[str, Sequence[Row]]):
     def __getitem__(self, name: str) -> Sequence[Row]:
         if name not in self._rows:
             path, types = self._tables[name]
-            table = _LargeTable(path, types)
+            table = _Table(path, types)
             self._rows[name] = table if path.stat().st_size > LARGE else table.whole
         return self._rows[name]
 
@@ -61,8 +60,8 @@ class Rows(Mapping[str, Sequence[Row]]):
         return len(self._tables)
 
 
-class _LargeTable(Sequence[Row]):
-    """A loop over it holds one row at a time."""
+class _Table(Sequence[Row]):
+    """A table in its file. A loop over it holds one row at a time."""
 
     def __init__(self, path: Path, types: Mapping[str, str]) -> None:
         self._path, self._types = path, types
@@ -88,7 +87,7 @@ class _LargeTable(Sequence[Row]):
 
     def excerpt(self, choose: Callable[..., list[int]], arguments: Sequence[object]) -> list[Row]:
         question = choose.__module__, choose.__name__, repr(arguments)
-        key = digest(self._sha, list(self._types.items()), question, _code())
+        key = digest(self._sha, list(self._types.items()), question, package_digest())
         if key in self._excerpts:
             return self._excerpts[key]
         if (lines := _recall(key)) is None:
@@ -132,11 +131,6 @@ class _LazyRow(Row):
 
     def __len__(self) -> int:
         return len(self._columns)
-
-
-@cache
-def _code() -> str:
-    return digest(folder_digests(PACKAGE, ".py"))
 
 
 def _recall(key: str) -> list[tuple[int, list[str]]] | None:

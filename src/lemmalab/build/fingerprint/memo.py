@@ -1,32 +1,47 @@
-"""Results of slow, pure steps, kept between runs under the digest of their input."""
+"""Results of slow, pure steps, kept between runs under the digest of their input.
 
+The file is a row of batches, each with its length and checksum, so an edit appends only what is
+new. It is written afresh when too much of it has gone out of use.
+"""
+
+import hashlib
 import pickle
-from collections.abc import Callable
+import struct
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 from lemmalab.results import atomic
-from lemmalab.results.digests import bytes_digest
 
 T = TypeVar("T")
 
+_HEADER = struct.Struct("<Q32s")
+_SPARE = 500_000  # bytes, beside a quarter of what a run needs: for an edit that is undone
+
 
 class Memo:
-    """`version` names the code that computes the values: another version starts afresh.
+    """`version` names the code that computes the values: another version starts afresh."""
 
-    `spare` entries are kept beyond those that the last run used.
-    """
-
-    def __init__(self, path: Path | None = None, version: str = "", spare: int = 2000) -> None:
-        self._path, self.version, self._spare = path, version, spare
+    def __init__(self, path: Path | None = None, version: str = "") -> None:
+        self._path, self.version = path, version
         self._stored: dict[str, bytes] = {}  # the most recently used last
         self._loaded: dict[str, Any] = {}
         self._used: set[str] = set()
-        self._changed, self._most = False, 0
-        if path and path.is_file():
-            content = path.read_bytes()
-            if content[:64] == self._checksum(content[64:]):
-                self._stored = pickle.loads(content[64:])
+        self._new: dict[str, bytes] = {}
+        self._needed = 0  # the most bytes that a run has used; one that fails uses few
+        self._size = self._read(path) if path and path.is_file() else 0
+
+    def _read(self, path: Path) -> int:
+        """The size of the file, or 0 if it cannot be added to."""
+        left = content = memoryview(path.read_bytes())
+        while len(left) >= _HEADER.size:
+            length, checksum = _HEADER.unpack_from(left)
+            batch, left = left[_HEADER.size :][:length], left[_HEADER.size :][length:]
+            if checksum != self._checksum(batch):
+                return 0
+            self._needed, entries = pickle.loads(batch)
+            self._stored |= entries
+        return 0 if left else len(content)
 
     def get(
         self, key: str, compute: Callable[[], T], is_current: Callable[[T], bool] = lambda _: True
@@ -38,7 +53,7 @@ class Memo:
                 self._loaded[key] = pickle.loads(stored)
             if stored is None or not is_current(self._loaded[key]):
                 self._loaded[key] = compute()
-                stored, self._changed = pickle.dumps(self._loaded[key]), True
+                stored = self._new[key] = pickle.dumps(self._loaded[key])
             self._stored.pop(key, None)
             self._stored[key] = stored
             self._used.add(key)
@@ -47,21 +62,36 @@ class Memo:
 
     def begin_again(self) -> None:
         """For another run in the same process, before which any input may have changed."""
-        self._most = max(self._most, len(self._used))  # a run that fails uses few
-        self._forget(self._most)
+        self._forget()
         self._used = set()
 
     def save(self) -> None:
-        if self._path and self._changed:
-            self._forget(len(self._used))
-            content = pickle.dumps(self._stored)
-            atomic.write(self._path, self._checksum(content) + content)
-            self._changed = False
+        if not (self._path and self._new):
+            return
+        room, batch = self._forget(), self._batch(self._new)
+        if self._size and self._size + len(batch) <= room + _SPARE and self._path.exists():
+            with self._path.open("ab") as file:
+                self._size += file.write(batch)
+        else:
+            atomic.write(self._path, content := self._batch(self._stored))
+            self._size = len(content)
+        self._new = {}
 
-    def _forget(self, needed: int) -> None:
-        for key in list(self._stored)[: -needed - self._spare]:
-            del self._stored[key]
-            self._loaded.pop(key, None)
+    def _forget(self) -> int:
+        """Drop the oldest entries that there is no room for, and give the room."""
+        self._needed = max(self._needed, sum(len(k) + len(self._stored[k]) for k in self._used))
+        left = room = self._needed + self._needed // 4 + _SPARE
+        for key in reversed(list(self._stored)):
+            if (left := left - len(key) - len(self._stored[key])) < 0:
+                for entries in (self._stored, self._loaded, self._new):
+                    entries.pop(key, None)
+        return room
 
-    def _checksum(self, content: bytes) -> bytes:
-        return bytes_digest(self.version.encode() + content).encode()
+    def _batch(self, entries: Mapping[str, bytes]) -> bytes:
+        content = pickle.dumps((self._needed, entries))
+        return _HEADER.pack(len(content), self._checksum(content)) + content
+
+    def _checksum(self, content: bytes | memoryview) -> bytes:
+        sha = hashlib.sha256(self.version.encode())
+        sha.update(content)
+        return sha.digest()

@@ -26,7 +26,7 @@ MAX_JOBS = 20_000
 _ALGEBRA = ("sympy", "mpmath", "lemmalab.claims.symbolic")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ExperimentPlan:
     script: Path
     overrides: Mapping[str, Any]

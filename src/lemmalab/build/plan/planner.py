@@ -21,17 +21,14 @@ from lemmalab.build.workers.system import is_software
 from lemmalab.experiment import libraries, loader
 from lemmalab.locations import PACKAGE, TEMPLATES
 from lemmalab.results import layout
-from lemmalab.results.digests import bytes_digest, digest, folder_digests
-
-_CODE = (".py", ".pyi")
+from lemmalab.results.digests import bytes_digest, digest, package_digest
 
 
 class Planner:
     """Reads each file once. `earlier` made this process's last plan, and its memo is taken over."""
 
     def __init__(self, earlier: "Planner | None" = None) -> None:
-        self.package: str = earlier.package if earlier else digest(folder_digests(PACKAGE, _CODE))
-        version = digest(self.package, str(PACKAGE), libraries.PYTHON, libraries.state())
+        version = digest(package_digest(), str(PACKAGE), libraries.PYTHON, libraries.state())
         if earlier:
             loader.source.cache_clear()
             importlib.invalidate_caches()

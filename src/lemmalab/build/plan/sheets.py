@@ -186,11 +186,11 @@ def _pages(
     fonts = planner.engine("plot").libraries["matplotlib"]  # it has the outlines of rare symbols
     identity = [text, macros, sheet.formats, rate, sheet.language, repr(sheet.works), fonts]
     identity += [one.script.path for one in sheet.experiments.values()]
-    arguments: dict[str, object] = {"sheet": sheet, "drawings": list(drawings)}
-    kept = {"fragments": Fragments(planner.memo.version, tuple(sorted(converters.values())))}
+    kept = Fragments(planner.memo.version, tuple(sorted(converters.values())))
+    arguments: dict[str, object] = {"sheet": sheet, "drawings": list(drawings), "fragments": kept}
     tasks = [
-        planner.task(stage, subject, arguments | own, identity=identity, needs=needs, files=files)
-        for stage, name, own in (("html", "html", kept), ("latex", "tex", {}))
+        planner.task(stage, subject, arguments, identity=identity, needs=needs, files=files)
+        for stage, name in (("html", "html"), ("latex", "tex"))
         if name in sheet.formats
     ]
     if "pdf" in sheet.formats:

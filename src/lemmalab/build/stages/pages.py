@@ -39,15 +39,24 @@ def html(
     from lemmalab.documents.html.sheet import write_html
 
     sheet = _with_results(sheet, needs, drawings)
-    with fragments.of(sheet) as remember:
+    with fragments.of(sheet, "html") as remember:
         write_html(sheet, folder, remember)
     fragments.memo.save()
 
 
-def latex(folder: Path, needs: Sequence[Artifact], sheet: Sheet, drawings: Sequence[str]) -> None:
+def latex(
+    folder: Path,
+    needs: Sequence[Artifact],
+    sheet: Sheet,
+    drawings: Sequence[str],
+    fragments: Fragments,
+) -> None:
     from lemmalab.documents.latex.sheet import write_latex
 
-    write_latex(_with_results(sheet, needs, drawings), folder)
+    sheet = _with_results(sheet, needs, drawings)
+    with fragments.of(sheet, "tex") as remember:
+        write_latex(sheet, folder, remember)
+    fragments.memo.save()
 
 
 def pdf(folder: Path, needs: Sequence[Artifact], name: str, cache: Path) -> None:

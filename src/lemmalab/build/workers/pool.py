@@ -27,12 +27,20 @@ class Pool:
         self._stopped, self._lock = False, threading.Lock()
         self._templates: dict[int, _Template] = {}  # by their threads
         self._workers: list[socket.socket] = []
+        self._is_hurried = False
 
     def prepare(self, modules: Set[str]) -> None:
         """Have these imported while the plan is made, or the scheduler loads."""
         with self._lock:
             template = self._template(1)
             template.idle.append(self._fork(template, modules))
+
+    def hurry(self) -> None:
+        """Give the next job to the oldest worker, which is ready now.
+
+        A job imports only what it uses, and the template all that it might use.
+        """
+        self._is_hurried = True
 
     def run(self, job: Job) -> Failure | None:
         """Threads may call this at once."""
@@ -41,7 +49,8 @@ class Pool:
                 if self._stopped:
                     return Failure("the run was stopped")
                 template = self._template(job.task.resources.get("threads", 1))
-                wanted = _shared(job.task.imports)
+                wanted = set() if self._is_hurried else _shared(job.task.imports)
+                self._is_hurried = False
                 ready = next((one for one in template.idle if wanted <= one[0]), None)
                 template.idle = [one for one in template.idle if one is not ready]
                 modules, worker = ready or self._fork(template, wanted)

@@ -5,7 +5,7 @@ from pathlib import Path
 from lemmalab.documents.document import assemble
 from lemmalab.documents.evidence.margins import Rendered
 from lemmalab.documents.html.prose import HtmlProse
-from lemmalab.documents.inputs import Sheet
+from lemmalab.documents.inputs import Remember, Sheet, afresh
 from lemmalab.documents.latex.glyphs import glyph_definitions
 from lemmalab.documents.latex.languages import needs_of
 from lemmalab.documents.latex.place import place
@@ -16,7 +16,7 @@ from lemmalab.documents.templating import latex_environment, render, write
 from lemmalab.documents.tree import Prose
 
 
-def write_latex(sheet: Sheet, folder: Path) -> None:
+def write_latex(sheet: Sheet, folder: Path, remember: Remember = afresh) -> None:
     """Write <sheet>.tex, the images that it shows in images/<sheet>/, and its linked files."""
     prose = LatexProse(sheet)
 
@@ -26,8 +26,8 @@ def write_latex(sheet: Sheet, folder: Path) -> None:
     def words(key: str, count: float | None = None, **values: object) -> str:
         return escape_text(document.words(key, count, **values))
 
-    document = assemble(sheet)
-    environment = latex_environment(sheet.templates)
+    document = assemble(sheet, remember, remember)
+    environment = latex_environment(sheet.templates, remember)
     environment.filters |= {"prose": prose.latex, "text": escape_text, "bookmark": bookmark}
     environment.globals |= {"place": place, "words": words}
     for written, margin in document.margins.items():
