@@ -102,7 +102,11 @@ def workloads() -> Iterator[Workload]:
 
 
 def _against_quarto(course: Callable[..., Path]) -> Iterator[Workload]:
-    """The target is against each layout, and so against the best."""
+    """A target is against each of its layouts, and so against the best.
+
+    With a document a question, Quarto makes no page or PDF of the sheet, which is all our work
+    after an edit to prose. So that layout has a row of its own there.
+    """
     command = cache(quarto.command)
 
     def ours(edit: Edit, build: Callable[..., Reader], formats: str) -> Prepared:
@@ -138,9 +142,11 @@ def _against_quarto(course: Callable[..., Path]) -> Iterator[Workload]:
     cases = [
         ("cold", clean, ALL, quarto.LAYOUTS, 2),
         ("nothing changed", unchanged, "html", ["sheet"], 2),
-        ("one word edited", edit_word, "html", quarto.LAYOUTS, 5),
+        ("one word edited", edit_word, "html", ["sheet"], 5),
+        ("one word edited, against its question alone", edit_word, "html", ["question"], 2),
         ("one experiment edited", edit_experiment, "html", ["question"], 2),
-        ("one word edited", edit_word, ALL, quarto.LAYOUTS, 5),
+        ("one word edited", edit_word, ALL, ["sheet"], 5),
+        ("one word edited, against its question alone", edit_word, ALL, ["question"], 2),
         ("one experiment edited", edit_experiment, ALL, quarto.LAYOUTS, 2),
     ]
     for name, edit, formats, layouts, target in cases:

@@ -1,5 +1,6 @@
 """The stage that checks the printed formulas of one write-up."""
 
+import gc
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from lemmalab.results.outcomes import write_printed
 def formulas(folder: Path, needs: Sequence[Artifact], printed: Sequence[Formula]) -> None:
     from lemmalab.formulas.writeups import check_formulas
 
+    gc.set_threshold(50_000)  # a search makes millions of small objects, and few cycles
     write_printed(list(check_formulas(printed, tables_in(needs))), folder)
 
 
