@@ -73,6 +73,11 @@ Usage = tuple[float, float]
 _edits = itertools.count(1)
 
 
+def adopt_workers() -> None:
+    """They outlive their parent, and would otherwise not be counted."""
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
 def call(course: Path, *arguments: str, status: int = 0) -> Usage:
     """Seconds of processor time in all its processes, and the megabytes of the largest."""
     with tempfile.TemporaryFile("w+") as log:
@@ -148,8 +153,7 @@ def main() -> None:
     if unknown := set(sys.argv[1:]) - set(CASES):
         sys.exit(f"no case {', '.join(unknown)}: choose from {', '.join(CASES)}")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # installed programs have bytecode
-    # The workers outlive their parent, and would not be counted if they were not adopted.
-    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    adopt_workers()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     with tempfile.TemporaryDirectory() as scratch:
         small = new_course(Path(scratch, "small"), *CASES["small"])

@@ -3,32 +3,27 @@
 python benchmarks/scale.py [SCALE ...]
 """
 
-import os
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from builds import BIN, HTML, lemmalab, new_course
+from builds import new_course
+from commands import adopt_workers, call
 
 
 def measure(course: Path, *options: str) -> tuple[float, float]:
     """Seconds, and the megabytes of the largest process: the scheduler or any job."""
     start = time.perf_counter()
-    command = [BIN / "lemmalab", "run", "--cores", "2", *HTML, *options]
-    quiet = subprocess.DEVNULL
-    process = subprocess.Popen(command, cwd=course, stdout=quiet, stderr=quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{' '.join(options)} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    _, megabytes = call(course, "run", "--cores", "2", "--set", "formats=[html]", *options)
+    return time.perf_counter() - start, megabytes
 
 
 def main() -> None:
+    adopt_workers()
     with tempfile.TemporaryDirectory() as scratch:
         course = new_course(Path(scratch, "course"))
-        lemmalab(course, *HTML, "--set", "seed=1")  # all that the scale does not affect
+        measure(course, "--set", "seed=1")  # all that the scale does not affect
         for scale in sys.argv[1:] or ("1", "10", "100"):
             seconds, megabytes = measure(course, "--set", f"scale={scale}")
             print(f"scale {scale}: {seconds:.1f} s, {megabytes:.0f} MB", flush=True)

@@ -24,8 +24,10 @@ from starlette.responses import (
 )
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from lemmalab.errors import InputError, describe
+from lemmalab.preview.owners import is_strangers
 from lemmalab.preview.page import Page
 from lemmalab.preview.session import Session, View
 from lemmalab.preview.site import Address
@@ -49,12 +51,27 @@ def serve(session: Session, listener: socket.socket) -> None:
             Mount("/-", StaticFiles(directory=Path(__file__).with_name("static"))),
             Route("/{path:path}", handlers.published),
         ],
-        middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=_HOSTS)],
+        middleware=[Middleware(_own_user), Middleware(TrustedHostMiddleware, allowed_hosts=_HOSTS)],
     )
     config = uvicorn.Config(
-        application, log_level="error", lifespan="off", ws="none", headers=_HEADERS
+        application,
+        log_level="error",
+        lifespan="off",
+        ws="none",
+        headers=_HEADERS,
+        proxy_headers=False,
     )
     threading.Thread(target=uvicorn.Server(config).run, args=([listener],), daemon=True).start()
+
+
+def _own_user(app: ASGIApp) -> ASGIApp:
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        refusal = PlainTextResponse("this preview is another user's", 403)
+        await (refusal if is_strangers(scope["client"], scope["server"]) else app)(
+            scope, receive, send
+        )
+
+    return guarded
 
 
 class _Handlers:
