@@ -80,7 +80,7 @@ class Build:
         self.plan = plan = make_plan(request, written)
         if request.export:
             check_export(plan)
-        plan.planner.memo.save()
+        plan.planner.save()
         self.survey = Survey(plan.planner.modules.library_digests())
         if not dry:
             export = open_export(Path(request.export)) if request.export else None

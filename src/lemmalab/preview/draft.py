@@ -96,7 +96,7 @@ class Draft:
         self.steps.close()
         self.reruns.close()
         if self._planner:
-            self._planner.memo.save()
+            self._planner.save()
 
     @contextmanager
     def _noting_errors(self) -> Iterator[None]:

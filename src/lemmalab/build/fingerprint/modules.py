@@ -33,8 +33,8 @@ class Module:
 class Modules:
     """The modules that are no installed library's, as they were when first asked for."""
 
-    def __init__(self, memo: Memo | None = None) -> None:
-        self._memo = memo or Memo()
+    def __init__(self, memo: Memo | None = None, of_package: Memo | None = None) -> None:
+        self._memo, self._of_package = memo or Memo(), of_package or Memo()
         self._load = cache(self._read)
         self.top = cache(self._top)
         self.child = cache(self._child)
@@ -92,7 +92,8 @@ class Modules:
             return Module(label, path, name, home, folders)
         source = loader.source(path)
         sha, package = bytes_digest(source), name if folders else name[:-1]
-        statements = self._memo.get(f"{sha} {package}", lambda: parse(source, label, package))
+        memo = self._of_package if home == "package" else self._memo
+        statements = memo.get(f"{sha} {package}", lambda: parse(source, label, package))
         module = Module(label, path, name, home, folders, sha, statements)
         for index, statement in enumerate(statements):
             for bound in statement.binds:

@@ -11,6 +11,8 @@ from lemmalab.build.fingerprint.statements import Dotted
 from lemmalab.experiment import libraries, loader
 from lemmalab.results.digests import digest
 
+_QUIET = libraries.QUIET | sys.stdlib_module_names
+
 
 def of_script(modules: Modules, script: Path, roots: Sequence[str]) -> Code:
     walk, module = _Walk(modules, loader.search_folders(script)), modules.script(script)
@@ -35,6 +37,7 @@ class _Walk:
         self.labels: dict[Dotted, str] = {}  # of the imports that have been loaded
         self.pending: list[tuple[Module, int]] = []
         self.followed: set[tuple[Module, Dotted]] = set()
+        self.named: set[tuple[Dotted, Dotted]] = set()  # the imports that have been followed
         self.libraries: set[str] = set()
         self.imports: set[str] = set()
         self.dynamic = False  # then all of the course's code counts
@@ -44,7 +47,7 @@ class _Walk:
         if module in self.kept:
             return
         self.kept[module], self.loaded[module] = set(), {}
-        used = {use[0] for statement in module.statements for use in statement.uses}
+        used = {use[0] for one in module.statements for use in one.uses} if is_script else ()
         for index, statement in enumerate(module.statements if module.path[-1:] != "i" else ()):
             counts = not statement.only_binds or module.home == "loose"
             if statement.kind in (ast.Import, ast.ImportFrom):
@@ -54,7 +57,7 @@ class _Walk:
                 if is_own or module.home == "package":
                     self.loaded[module][index] = self.load(path)
                 # A library may do anything as it loads. An unused name may be there for a pickle.
-                is_quiet = {*path[:1]} <= libraries.QUIET | sys.stdlib_module_names
+                is_quiet = {*path[:1]} <= _QUIET
                 counts |= is_script and name not in used if is_own else not is_quiet
                 if counts:
                     self.follow(path)
@@ -88,6 +91,9 @@ class _Walk:
         Only its last name can be a variable, as in Python: after `from .f import f`, `.f` is still
         the module. So a name never grows on its way through imports, and every search ends.
         """
+        if (path, attributes) in self.named:
+            return
+        self.named.add((path, attributes))
         if module := path and self.modules.top(path[0], self.folders):
             self.enter(module)
             for name in path[1:-1]:

@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from lemmalab.build.fingerprint.modules import Modules
 from lemmalab.build.plan.templates import find_templates
 from lemmalab.build.stages import STAGES
 from lemmalab.build.task import Task, variables_of
-from lemmalab.build.workers.environment import processor
+from lemmalab.build.workers.environment import processor, user_cache
 from lemmalab.build.workers.system import is_software
 from lemmalab.experiment import libraries, loader
 from lemmalab.locations import PACKAGE, TEMPLATES
@@ -33,11 +34,15 @@ class Planner:
             loader.source.cache_clear()
             importlib.invalidate_caches()
             earlier.memo.begin_again()
-        is_same = earlier and earlier.memo.version == version
-        self.memo: Memo = (
-            earlier.memo if earlier and is_same else Memo(layout.CACHE / "planning.pickle", version)
-        )
-        self.modules = Modules(self.memo)
+        if earlier and earlier.memo.version == version:
+            self.memo: Memo = earlier.memo
+            self._of_package: Memo = earlier._of_package
+        else:
+            self.memo = Memo(layout.CACHE / "planning.pickle", version)
+            # What is the same for every course is kept for the installation, as bytecode is.
+            installation = digest(str(PACKAGE), sys.prefix)
+            self._of_package = Memo(user_cache() / "lemmalab" / f"{installation}.pickle", version)
+        self.modules = Modules(self.memo, self._of_package)
         self.tasks: dict[str, Task] = {}  # by name, each after those that it needs
         self.template_folders = [layout.TEMPLATES.absolute(), TEMPLATES]
         self.templates = find_templates()
@@ -51,6 +56,11 @@ class Planner:
         tasks = self.tasks.values()
         modules = (path for task in tasks if task.script for path in task.script.parts)
         return frozenset(path for task in tasks for path in task.files.values()).union(modules)
+
+    def save(self) -> None:
+        self.memo.save()
+        with suppress(OSError):  # a home folder may be read-only, as on a cluster's nodes
+            self._of_package.save()
 
     def code(self, script: Path, roots: Sequence[str]) -> Code:
         """What a stage runs of a script, to get these of its names."""

@@ -51,9 +51,10 @@ def _figures() -> None:
     from matplotlib.figure import Figure
 
     figure = Figure()
-    figure.text(0, 0, r"a $\delta^2$")
-    figure.savefig(io.BytesIO(), format="svg")
-    import matplotlib.backends.backend_pdf  # noqa: F401
+    figure.subplots().loglog([1, 2], label=r"a $\delta^2$")
+    figure.legend()
+    for kind in ("svg", "pdf"):
+        figure.savefig(io.BytesIO(), format=kind)
 
 
 def _kernels() -> None:
