@@ -96,7 +96,7 @@ def test_the_first_claim_with_a_figure_draws_that_of_the_script(short):
 def test_sympy_is_loaded_only_for_a_script_that_uses_it(short):
     loaded = '\nimport sys\nprint("algebra:", any(n[1:] == "ympy" for n in sys.modules))\n'
     for more, expected in (("", False), ("import sympy\nsympy.Symbol('x')\n", True)):
-        short.write(PATH, SCRIPT + loaded + more)
+        short.write(PATH, SCRIPT + more + loaded)
         short.run("week1/short")
         logs = "".join(log.read_text() for log in (short / "results/logs").rglob("*short*/*.log"))
         assert set(re.findall(r"algebra: (\w+)", logs)) == {str(expected)}

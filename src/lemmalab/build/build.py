@@ -96,7 +96,7 @@ class Build:
         self.publication: Publication | None = None
         self.error: str | None = None  # of the publication
         self.is_complete = not self.pending and (not plan.asked or self._is_published())
-        if plan.asked and not dry and self.lacking:
+        if plan.asked and not (dry or self.is_complete):
             self.destination.check({})  # before the work, and not only after it
         self._note = unfinished.note_for(
             [(*request.targets, *request.questions), request.assignments, request.editions]
