@@ -81,3 +81,17 @@ def test_the_counterexample_to_a_tail_bound_is_one():
     counts = (k for k in range(n + 1) if Fraction(k, n) - p >= t)
     tail = sum(math.comb(n, k) * p**k * (1 - p) ** (n - k) for k in counts)
     assert math.log(tail.numerator) - math.log(tail.denominator) > -2.2 * n * t**2
+
+
+@pytest.mark.parametrize(
+    ("throws", "bound", "verdict"),
+    [
+        ("10^6", "0.0229", "holds"),  # SciPy's binom.sf(500_999, 10**6, 0.5) is 0.022804
+        ("10^6", "0.0228", "refuted"),
+        ("10^{12}", "0.0228", "inconclusive"),
+        ("10^{40}", "0.0228", "inconclusive"),
+    ],
+)
+def test_a_very_long_sum_is_decided_or_given_up(throws, bound, verdict):
+    given = [f"n = {throws}", r"S \sim \mathrm{Bin}(n, 1/2)"]
+    assert ll.check(rf"\P(S \ge n/2 + \sqrt n) \le {bound}", given).verdict == verdict

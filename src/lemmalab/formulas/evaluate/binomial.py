@@ -20,6 +20,8 @@ from lemmalab.formulas.evaluate.numbers import (
 )
 
 _FEW = 24  # throws, up to which it is as quick to go through every count
+_EXACT = 2000  # up to which a counterexample is confirmed that way, where a rational stays exact
+_MOST = 10**7  # beyond which even a tail has too many terms
 
 
 class Binomial(Finite):
@@ -37,10 +39,10 @@ class Binomial(Finite):
         return self.tails * (self.throws - heads) + self.heads * heads
 
     def average(self, function: Integrand, form: Form) -> Value:
-        """A counterexample is confirmed count by count, where a rational stays exact."""
         is_plain = {type(x) for atom in self.coin.atoms for x in atom} <= {fmpq, arb}
         is_open = is_plain and self.hits > 0 and self.misses > 0
-        if not (form.is_event and is_open) or self.throws <= _FEW or effort.thorough:
+        is_long = (_EXACT if effort.thorough else _FEW) < self.throws <= _MOST
+        if not (form.is_event and is_open and is_long):
             return super().average(function, form)
         stretches, mode = [], min(int(float(self.hits) * (self.throws + 1)), self.throws)
         for _, run in groupby(self._stretches(function, 0, self.throws), _level):
