@@ -5,9 +5,11 @@ replaced or deleted. All new files are copied to a draft first, and then renamed
 full disk changes nothing, and renames that a kill cuts short are finished by the next command.
 """
 
+import os
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from lemmalab.errors import InputError
@@ -23,17 +25,19 @@ class OwnedFiles:
     def __init__(self, listing: Path) -> None:
         self.listing, self.folder = listing, listing.parent
         self._draft = listing.with_name(f"{listing.name}-draft")
+        self._digest = cache(lambda path, *_stamp: file_digest(path))
 
     def listed(self) -> dict[str, str]:
         found = read_checksums(self.listing) if self.listing.exists() else {}
         return {n: sha for n, sha in found.items() if {"", ".."}.isdisjoint(n.split("/"))}
 
     def found(self, names: Mapping[str, object]) -> dict[str, str]:
-        """The SHA-256 of those that exist."""
+        """The SHA-256 of those that exist. One is read again only if it has been written since."""
         digests = {}
         for name in names:
             with suppress(FileNotFoundError):
-                digests[name] = file_digest(f"{self.folder}/{name}")
+                stat = os.stat(path := f"{self.folder}/{name}")  # noqa: PTH116 (a Path costs more)
+                digests[name] = self._digest(path, stat.st_ino, stat.st_size, stat.st_ctime_ns)
         return digests
 
     def check(self, wanted: Mapping[str, str]) -> dict[str, str]:
