@@ -95,3 +95,8 @@ def test_the_counterexample_to_a_tail_bound_is_one():
 def test_a_very_long_sum_is_decided_or_given_up(throws, bound, verdict):
     given = [f"n = {throws}", r"S \sim \mathrm{Bin}(n, 1/2)"]
     assert ll.check(rf"\P(S \ge n/2 + \sqrt n) \le {bound}", given).verdict == verdict
+
+
+def test_an_event_of_a_count_and_a_continuous_variable_is_decided():
+    given = [r"S \sim \mathrm{Bin}(60, 1/2)", r"Z \sim N(0, 1)", r"S, Z \text{ independent}"]
+    assert ll.check(r"\P(S + Z \ge 30) = 1/2", given).verdict == "holds"  # by symmetry

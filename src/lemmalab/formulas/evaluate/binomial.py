@@ -9,7 +9,6 @@ from flint import arb, ctx, fmpq
 
 from lemmalab.formulas.evaluate.laws import Finite, Form, Integrand, repeated
 from lemmalab.formulas.evaluate.numbers import (
-    NOUGHT,
     Exceptional,
     Number,
     Undecided,
@@ -44,21 +43,18 @@ class Binomial(Finite):
         is_long = (_EXACT if effort.thorough else _FEW) < self.throws <= _MOST
         if not (form.is_event and is_open and is_long):
             return super().average(function, form)
-        stretches, mode = [], min(int(float(self.hits) * (self.throws + 1)), self.throws)
-        for _, run in groupby(self._stretches(function, 0, self.throws), _level):
-            (first, last, value), *others = run
-            stretches.append((first, others[-1][1] if others else last, value))
+        mode = min(int(float(self.hits) * (self.throws + 1)), self.throws)
+        usual = function(self._sum(mode))
+        if type(usual) is not fmpq or usual not in (0, 1):  # it averages over other variables too
+            return super().average(function, form)
         # The stretch about the mode has the most terms, and the mass that the others leave.
-        usual = next(value for first, last, value in stretches if first <= mode <= last)
-        return usual + sum(
-            (
-                (value - usual) * self._mass(first, last, last < mode)
-                for first, last, value in stretches
-                if not (type(value) is type(usual) is fmpq and value == usual)
-                and not first <= mode <= last
-            ),
-            NOUGHT,
-        )
+        total = usual
+        for level, run in groupby(self._stretches(function, 0, self.throws), _level):
+            if level != usual:
+                (first, last, value), *others = run
+                last = others[-1][1] if others else last
+                total = total + (value - usual) * self._mass(first, last, last < mode)
+        return total
 
     def _stretches(
         self, function: Integrand, first: int, last: int
