@@ -102,11 +102,6 @@ class Build:
             [(*request.targets, *request.questions), request.assignments, request.editions]
         )
 
-    @property
-    def lacking(self) -> list[Task]:
-        """The pending tasks, but for those of the pages."""
-        return [task for task in self.pending if STAGES[task.stage].root == layout.ARTIFACTS]
-
     def _prepare_workers(self) -> None:
         """The first job's libraries, and then the others', are imported while Snakemake loads."""
         self.pool.prepare(self.pending[0].imports)

@@ -22,11 +22,11 @@ _FEW = 8  # jobs, beside those of the pages
 _PROFILES = ("profiles/default", "workflow/profiles/default")  # which Snakemake takes unasked
 
 
-def is_short(build: Build) -> bool:
+def is_short(build: Build, slurm: bool) -> bool:
     """Pages always run here. Other jobs may have a profile to follow, or resources to share."""
-    if not (others := build.lacking):
+    if not (others := [task for task in build.pending if task.stage not in _PAGES]):
         return True
-    has_profile = "SNAKEMAKE_PROFILE" in os.environ or any(map(os.path.exists, _PROFILES))
+    has_profile = slurm or "SNAKEMAKE_PROFILE" in os.environ or any(map(os.path.exists, _PROFILES))
     is_plain = not has_profile and not any(task.resources for task in others)
     return is_plain and len(others) <= _FEW and layout.MANIFEST.exists()
 

@@ -40,7 +40,7 @@ def run(
         return _snakemake([*target, *options, *extra])
     if not has_own_rules():
         build = plain_build(request)
-        if shortcut.is_short(build) and not (slurm and build.lacking):
+        if shortcut.is_short(build, slurm):
             if build.pending:
                 shortcut.run_jobs(build, cores)
             is_as_expected = build.is_as_expected() if build.is_complete else build.finish()

@@ -1,8 +1,9 @@
 """Import a script and the course's modules, past the two caches that can serve old code.
 
-A `.pyc` file misses an edit of the same length within a second, so this loader uses none. Numba's
-cache misses an edit to a kernel in another file, so the caller names a folder for the course's
-kernels. The package's own are all in one file, and stay where Numba puts them.
+A `.pyc` file misses an edit of the same length within a second, so this loader compiles the course
+afresh, and keeps the package's bytecode by hash. Numba's cache misses an edit to a kernel in
+another file, so the caller names a folder for the course's kernels. The package's own are all in
+one file, and stay where Numba puts them.
 """
 
 import marshal

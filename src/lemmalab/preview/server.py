@@ -66,10 +66,10 @@ def serve(session: Session, listener: socket.socket) -> None:
 
 def _own_user(app: ASGIApp) -> ASGIApp:
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = PlainTextResponse("this preview is another user's", 403)
-        await (refusal if is_strangers(scope["client"], scope["server"]) else app)(
-            scope, receive, send
-        )
+        if is_strangers(scope["client"], scope["server"]):
+            await PlainTextResponse("this preview is another user's", 403)(scope, receive, send)
+        else:
+            await app(scope, receive, send)
 
     return guarded
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from lemmalab.build.fragments import Fragments
-from lemmalab.documents.inputs import Experiment, Sheet
+from lemmalab.documents.inputs import Experiment, Remember, Sheet
 from lemmalab.outcome.printed import Printed
 from lemmalab.results.artifacts import Artifact
 from lemmalab.results.digests import digest
@@ -38,10 +38,7 @@ def html(
 ) -> None:
     from lemmalab.documents.html.sheet import write_html
 
-    sheet = _with_results(sheet, needs, drawings)
-    with fragments.of(sheet, "html") as remember:
-        write_html(sheet, folder, remember)
-    fragments.memo.save()
+    _write(write_html, "html", _with_results(sheet, needs, drawings), folder, fragments)
 
 
 def latex(
@@ -53,9 +50,18 @@ def latex(
 ) -> None:
     from lemmalab.documents.latex.sheet import write_latex
 
-    sheet = _with_results(sheet, needs, drawings)
-    with fragments.of(sheet, "tex") as remember:
-        write_latex(sheet, folder, remember)
+    _write(write_latex, "tex", _with_results(sheet, needs, drawings), folder, fragments)
+
+
+def _write(
+    write: Callable[[Sheet, Path, Remember], None],
+    kind: str,
+    sheet: Sheet,
+    folder: Path,
+    fragments: Fragments,
+) -> None:
+    with fragments.of(sheet, kind) as remember:
+        write(sheet, folder, remember)
     fragments.memo.save()
 
 
